@@ -1,0 +1,17 @@
+"""The errors that are shown to users as one line, without a traceback."""
+
+
+class InputError(ValueError):
+    """A problem, plan, setting or file that cannot be used. The message names the cause and the place."""
+
+
+class UnsolvableError(InputError):
+    """A well-formed goal that no state satisfies. The message names the blocks that make it so."""
+
+
+class PartError(RuntimeError):
+    """A policy, value or world model that failed or gave an unusable answer. The message names the part."""
+
+
+class Interrupted(Exception):  # noqa: N818 - a signal, not a fault
+    """Work that had to stop, for a time limit or because its result is no longer wanted."""

@@ -1,0 +1,42 @@
+"""Reading and writing whole files, with errors that name the file."""
+
+import os
+from pathlib import Path
+
+from ..errors import InputError
+
+MAX_FILE_BYTES = 8 * 2**20
+
+
+def read_text(path: Path) -> str:
+    """The file's UTF-8 text. The caller adds the file's name to any error."""
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(error.strerror or str(error)) from error
+    except UnicodeDecodeError as error:
+        raise InputError("the file is not UTF-8 text; save it as UTF-8") from error
+    if len(text) > MAX_FILE_BYTES:
+        raise InputError(f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
+    return text
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Replace the file in one step, so that a failed write leaves the old one whole."""
+    data = content.encode() if isinstance(content, str) else content
+    try:
+        if path.exists() and not path.is_file():  # a device or a pipe, such as /dev/stdout, must stay what it is
+            path.write_bytes(data)
+            return
+        target = path.resolve()
+        partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
+        try:
+            partial.write_bytes(data)
+            if target.exists():
+                partial.chmod(target.stat().st_mode)
+            partial.replace(target)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror or error}") from error

@@ -1,0 +1,1 @@
+"""PDDL problems and domains, in the many encodings of Blocksworld that exist."""

@@ -1,0 +1,39 @@
+"""A policy's answer for one state, ranked and normalised."""
+
+import math
+from array import array
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..world.state import LegalMoves, Move, State
+
+
+class Priors:
+    """The legal moves, likeliest first; ties keep the simulator's order."""
+
+    __slots__ = ("legal_mass", "order", "probabilities", "state")
+
+    def __init__(self, state: State, log_probabilities: ArrayLike) -> None:
+        scores = np.asarray(log_probabilities, np.float64)
+        order = (-scores).argsort(kind="stable")
+        # Normalising in log space keeps the ranking when every legal move's probability underflows to zero.
+        best = scores.item(order[0]) if len(scores) else -math.inf
+        weights = np.exp(scores[order] - best) if best > -math.inf else np.ones(len(scores))
+        total = float(weights.sum())
+        self.state = state
+        self.order = array("i", order.astype(np.intc).tobytes())
+        """For each rank, the move's index among the legal moves."""
+        self.probabilities = array("d", (weights / (total or 1)).tobytes())
+        self.legal_mass = min(1.0, math.exp(min(best, 0)) * total)
+        """The probability that the policy gave to legal moves before they were normalised."""
+
+    def __len__(self) -> int:
+        return len(self.order)
+
+    def move(self, rank: int) -> Move:
+        return LegalMoves(self.state)[self.order[rank]]
+
+    def moves(self) -> Iterator[Move]:
+        return map(LegalMoves(self.state).__getitem__, self.order)

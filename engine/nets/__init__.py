@@ -1,0 +1,1 @@
+"""The learned models, their checkpoints and their training. Only this folder imports torch."""

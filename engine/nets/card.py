@@ -1,0 +1,52 @@
+"""What a checkpoint says about itself, and where checkpoints are kept. Reading a card does not import torch."""
+
+import json
+import os
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+
+from ..errors import InputError
+from .recipe import Recipe
+
+FORMAT = 1
+KEY = "blockstep"
+SUFFIX = ".safetensors"
+MEASURES = {"policy": "first choice optimal", "value": "mean absolute error", "world": "next state right"}
+
+
+@dataclass(frozen=True)
+class Card:
+    recipe: Recipe
+    steps_done: int
+    cpu_seconds: float
+    quality: dict[str, float]
+    """The role's measure on fresh problems, by block count."""
+
+
+def shipped_path(family: str, role: str) -> Path:
+    return Path(str(files("blockstep.checkpoints") / f"{family}-{role}{SUFFIX}"))
+
+
+def user_folder() -> Path:
+    """Where `blockstep train` puts models, and where the picker looks for them."""
+    import platformdirs
+
+    return Path(os.environ.get("BLOCKSTEP_MODELS") or platformdirs.user_data_path("blockstep") / "models")
+
+
+def read_card(path: Path) -> Card:
+    import safetensors
+
+    try:
+        with safetensors.safe_open(path, "numpy") as file:
+            metadata = file.metadata()
+    except (OSError, safetensors.SafetensorError) as error:
+        raise InputError(f"{path} is not a readable safetensors file: {error}") from None
+    try:
+        fields = json.loads(metadata[KEY])
+        if (version := fields.pop("format")) != FORMAT:
+            raise InputError(f"{path} has checkpoint format {version!r}; this blockstep reads format {FORMAT}")
+        return Card(Recipe(**fields.pop("recipe")), **fields)
+    except (AttributeError, KeyError, TypeError, json.JSONDecodeError):
+        raise InputError(f"{path} is a safetensors file, but not a blockstep checkpoint") from None

@@ -1,0 +1,75 @@
+"""The training loop for every family. It gives the same weights for a recipe whether or not it is interrupted."""
+
+import random
+import time
+from pathlib import Path
+
+import torch
+
+from ..errors import InputError
+from . import checkpoint
+from .card import Card
+from .families import FAMILIES
+from .quality import measure
+from .recipe import Recipe
+from .weights import Shape, initial_weights
+
+_WARM_UP, _COOL_DOWN = 0.03, 0.6
+_MOMENTS = ("exp_avg", "exp_avg_sq")
+
+
+class Trainer:
+    def __init__(self, recipe: Recipe, device: str = "cpu") -> None:
+        torch.set_num_threads(1)
+        self.recipe, self.family, self.shape = recipe, FAMILIES[recipe.family], Shape(recipe.layers, recipe.width)
+        self.steps_done, self.cpu_seconds = 0, 0.0
+        weights = initial_weights(self.family.weight_sizes(self.shape), recipe.seed)
+        try:
+            self.weights = {name: weight.to(device).requires_grad_() for name, weight in weights.items()}
+        except (AssertionError, RuntimeError) as error:
+            raise InputError(f"device {device!r} cannot be used: {str(error).splitlines()[0][:120]}") from None
+        self.net = self.family.network(self.shape, self.weights)
+        self.optimizer = torch.optim.AdamW(self.weights.values(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+
+    def step(self) -> float:
+        """Train on one batch, and return its loss."""
+        began, recipe = time.process_time(), self.recipe
+        rng = random.Random(f"training|{recipe.role}|{recipe.seed}|{self.steps_done}")
+        loss = self.family.batch_loss(self.net, recipe, rng)
+        self.optimizer.zero_grad()
+        torch.autograd.backward(loss)
+        torch.nn.utils.clip_grad_norm_(self.weights.values(), 1.0)
+        progress = (self.steps_done + 0.5) / recipe.steps
+        self.optimizer.param_groups[0]["lr"] = recipe.learning_rate * min(progress / _WARM_UP, 1, (1 - progress) / _COOL_DOWN)
+        self.optimizer.step()
+        self.steps_done += 1
+        self.cpu_seconds += time.process_time() - began
+        return loss.item()
+
+    def quality(self, blocks: int, problems: int) -> float:
+        weights = {name: weight.detach().cpu() for name, weight in self.weights.items()}
+        guide = self.family.guides[self.recipe.role](self.family.network(self.shape, weights))
+        return measure(self.recipe.role, guide, blocks, problems)
+
+    def save(self, path: Path, quality: dict[int, float], overwrite: bool) -> None:
+        card = Card(self.recipe, self.steps_done, round(self.cpu_seconds, 1), {str(n): round(q, 4) for n, q in quality.items()})
+        checkpoint.save(path, card, self.weights, overwrite=overwrite)
+
+    def suspend(self, path: Path) -> None:
+        """Save the weights with the optimiser's state."""
+        moments = {
+            f"{moment}/{name}": self.optimizer.state[weight][moment]
+            for name, weight in self.weights.items()
+            for moment in _MOMENTS
+        }
+        checkpoint.save(path, Card(self.recipe, self.steps_done, self.cpu_seconds, {}), self.weights | moments, overwrite=True)
+
+    def resume(self, path: Path) -> None:
+        card, tensors = checkpoint.load(path)
+        if card.recipe != self.recipe:
+            raise InputError(f"{path} is unfinished training with other settings; repeat them, or delete it")
+        self.steps_done, self.cpu_seconds = card.steps_done, card.cpu_seconds
+        for name, weight in self.weights.items():
+            weight.detach().copy_(tensors[name])
+            state = {moment: tensors[f"{moment}/{name}"].to(weight.device).clone() for moment in _MOMENTS}
+            self.optimizer.state[weight] = state | {"step": torch.tensor(float(card.steps_done), device=weight.device)}

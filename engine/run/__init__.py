@@ -1,0 +1,1 @@
+"""A run's settings, its named parts, the driver and the timeline."""

@@ -1,0 +1,132 @@
+"""The driver: it runs a search one event at a time, answers its requests and records what happens."""
+
+import math
+import time
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ..errors import Interrupted, PartError
+from ..search.events import EndOfStep, Event, FrontierChanged, Started
+from ..search.task import Outcome, Reason, Task
+from ..search.tree import Node, Tree
+from ..world.problem import Problem
+from .answers import Answerer
+from .parts import Context, load_part
+from .result import Finished, Result, judge
+from .settings import Settings
+from .timeline import Timeline
+
+_PRIORS_PER_NODE = 64
+"""This many stored priors take about as much memory as a node."""
+
+
+def node_limit(blocks: int) -> int:
+    """Where a run stops, so that memory stays under about a gigabyte."""
+    return min(500_000, 100_000_000 // blocks)
+
+
+class Run:
+    """One search on one problem. Iterate over it for its events, or call `finish`.
+
+    `parts` replaces named parts by role. Without `record`, no timeline is kept.
+    """
+
+    def __init__(
+        self,
+        problem: Problem,
+        settings: Settings | None = None,
+        *,
+        parts: Mapping[str, Any] | None = None,
+        time_limit: float = math.inf,
+        record: bool = True,
+    ) -> None:
+        self.problem, self.settings = problem, (settings or Settings()).resolved(problem)
+        self.timeline = Timeline()
+        self.result: Result | None = None
+        self.cancelled = False
+        self._parts = dict(parts or {})
+        self._tree = Tree()
+        self._answerer = Answerer(problem, self._parts, self._should_stop)
+        self._record, self._time_limit = record, time_limit
+        self._seconds, self._resumed = 0.0, 0.0
+        self._events = self._drive()
+
+    def load(self) -> None:
+        """Load the parts now. Otherwise that happens after the first event, which needs none."""
+        for role in self.settings.roles:
+            if role not in self._parts:
+                context = Context(self.settings.seed, self._should_stop)
+                self._parts[role] = load_part(role, self.settings.part(role), context)
+
+    def __iter__(self) -> Iterator[Event]:
+        return self
+
+    def __next__(self) -> Event:
+        self._resumed = time.perf_counter()
+        try:
+            return next(self._events)
+        finally:
+            self._seconds = self._elapsed()
+
+    def finish(self) -> Result:
+        for _ in self:
+            pass
+        assert self.result is not None
+        return self.result
+
+    def _elapsed(self) -> float:
+        return self._seconds + time.perf_counter() - self._resumed
+
+    def _should_stop(self) -> bool:
+        return self.cancelled or self._elapsed() >= self._time_limit
+
+    def _drive(self) -> Iterator[Event]:
+        settings, tree, timeline = self.settings, self._tree, self.timeline
+        assert settings.options.max_depth is not None
+        task = Task(self.problem.start, self.problem.is_goal, settings.options, tree, settings.options.max_depth, settings.budget)
+        search = settings.info.run(task)
+        limit = node_limit(len(self.problem.blocks))
+        # The exact solver answers a time limit with its best plan so far, which is then played to the end.
+        timed = settings.search != "exact"
+        latest: Node
+        answer = None
+        try:
+            while True:
+                message, answer = search.send(answer), None
+                if isinstance(message, Event):
+                    latest = message.node
+                    self._note(message)
+                    yield message
+                    if tree.now == 1:
+                        self.load()
+                        self._resumed = time.perf_counter()
+                elif isinstance(message, EndOfStep):
+                    timeline.end_step()
+                    if tree.nodes + tree.priors_kept // _PRIORS_PER_NODE >= limit:
+                        outcome = Outcome(Reason.NODES, latest, detail=f"{limit:,} nodes, which bounds memory")
+                        break
+                    if timed and self._should_stop():
+                        raise Interrupted
+                elif isinstance(message, FrontierChanged):
+                    if self._record:
+                        timeline.frontiers.set(tree.now, message.frontier)
+                else:
+                    answer = self._answerer.answer(message)
+        except StopIteration as stop:
+            outcome = stop.value
+        except Interrupted:
+            outcome = Outcome(Reason.TIME, latest)
+        except PartError as error:
+            outcome = Outcome(Reason.PART, latest, detail=str(error))
+        result = judge(self.problem, outcome, tree.expansions, self._answerer.calls, self._elapsed())
+        self._note(finished := Finished(outcome.node, result))
+        self.result = result
+        yield finished
+
+    def _note(self, event: Event) -> None:
+        tree = self._tree
+        if self._record:
+            self.timeline.record(event, (tree.nodes, tree.expansions, *self._answerer.calls.values()))
+            if isinstance(event, Started | Finished):
+                self.timeline.end_step()
+        tree.now += 1

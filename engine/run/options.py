@@ -1,0 +1,92 @@
+"""The table of search options. The command line and the app's picker are both built from it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ..errors import InputError
+
+Parser = Callable[[str], object]
+
+
+def whole_number(low: int, high: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        try:
+            if low <= (number := int(text)) <= high:
+                return number
+        except ValueError:
+            pass
+        raise InputError(f"must be a whole number from {low:,} to {high:,}, not {text[:20]!r}")
+
+    return parse
+
+
+def real_number(low: float, high: float) -> Callable[[str], float]:
+    def parse(text: str) -> float:
+        try:
+            if low <= (number := float(text)) <= high:
+                return number
+        except ValueError:
+            pass
+        raise InputError(f"must be a number from {low:g} to {high:g}, not {text[:20]!r}")
+
+    return parse
+
+
+def one_of(*choices: str) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if text not in choices:
+            raise InputError(f"must be one of {', '.join(choices)}, not {text[:20]!r}")
+        return text
+
+    return parse
+
+
+def _switch(text: str) -> bool:
+    return one_of("on", "off")(text) == "on"
+
+
+def spell(value: object) -> str:
+    """An option's value as a user would type it."""
+    return ("on" if value else "off") if isinstance(value, bool) else str(value)
+
+
+@dataclass(frozen=True)
+class OptionInfo:
+    label: str
+    summary: str
+    parse: Parser
+    suggestions: tuple[object, ...]
+    """What the picker's arrow keys go through."""
+    unset: str = ""
+    """What leaving it out means, where the default is None."""
+
+
+INNER_SEARCHES = ("astar", "best-first", "mcts", "beam", "greedy", "open-loop")
+_COUNT = whole_number(1, 10**9)
+_BUDGETS = (None, 10, 25, 50, 100, 200, 500, 1000, 10_000, 100_000)
+
+OPTIONS = {
+    "budget": OptionInfo("budget", "The most states to expand.", _COUNT, _BUDGETS, "auto"),
+    "max_depth": OptionInfo("depth", "The longest plan to consider.", _COUNT, (None, 4, 8, 12, 16, 24, 48), "auto"),
+    "memory": OptionInfo("memory", "Never step back into a state already visited.", _switch, (True, False)),
+    "width": OptionInfo("width", "How many states each layer keeps.", _COUNT, (1, 2, 3, 4, 6, 8, 16, 32, 64)),
+    "by": OptionInfo(
+        "by",
+        "Rank by each state's value, or by its path's probability under the policy.",
+        one_of("value", "policy"),
+        ("value", "policy"),
+    ),
+    "top": OptionInfo("top-b", "Try only each state's likeliest moves.", _COUNT, (None, 1, 2, 3, 5, 8), "all"),
+    "c": OptionInfo(
+        "c", "The weight of U: higher follows the prior more, lower follows Q.", real_number(0, 1e6), (0.0, 0.1, 0.3, 0.5, 1.0, 2.0, 5.0)
+    ),
+    "gamma": OptionInfo(
+        "γ", "The discount: a state d moves from the goal is worth γ^d.", real_number(0.01, 1), (0.5, 0.7, 0.8, 0.9, 0.95, 0.99)
+    ),
+    "simulations": OptionInfo(
+        "simulations", "The most descents, counting those that meet a dead end.", _COUNT, _BUDGETS, "auto"
+    ),
+    "inner": OptionInfo("inner", "The search that makes each plan.", one_of(*INNER_SEARCHES), INNER_SEARCHES),
+    "inner_budget": OptionInfo("inner budget", "The most states to expand for one plan.", _COUNT, _BUDGETS, "auto"),
+    "moves": OptionInfo("moves", "The moves to play, such as 'c_ ba cb'.", str, (None,), "a shortest plan"),
+}

@@ -1,0 +1,98 @@
+"""A run's settings: the search, its options, its parts and the seed."""
+
+import math
+from dataclasses import dataclass, field, fields, replace
+
+from ..errors import InputError
+from ..formats.notation import Notation
+from ..search.task import Options
+from ..world.problem import Problem
+from .options import OPTIONS, spell
+from .parts import ROLES, check_fits, fits, look_up
+from .searches import SEARCHES, SearchInfo
+
+AUTO = "auto"
+NO_WATCHER = "none"
+
+
+@dataclass(frozen=True)
+class Settings:
+    search: str = "mcts"
+    policy: str = AUTO
+    value: str = AUTO
+    world: str = "simulator"
+    watch: str = AUTO
+    """The world model that the app shows beside the simulator, when the search itself uses none."""
+    seed: int = 0
+    options: Options = field(default_factory=Options)
+
+    def __post_init__(self) -> None:
+        if self.search not in SEARCHES:
+            raise InputError(f"there is no search named {self.search[:40]!r}; choose from {', '.join(SEARCHES)}")
+        for role in ROLES:
+            if self.part(role) != AUTO or role == "world":
+                look_up(role, self.part(role))
+        if self.watch not in (AUTO, NO_WATCHER):
+            look_up("world", self.watch)
+        for option in fields(self.options):
+            if (value := getattr(self.options, option.name)) is not None:
+                try:
+                    OPTIONS[option.name].parse(spell(value))
+                except InputError as error:
+                    raise InputError(f"{OPTIONS[option.name].label} {error}") from None
+
+    @property
+    def info(self) -> SearchInfo:
+        return SEARCHES[self.search]
+
+    @property
+    def planner(self) -> str:
+        """The search that grows the tree: MPC's inner one, or the search itself."""
+        return self.options.inner if self.search == "mpc" else self.search
+
+    def part(self, role: str) -> str:
+        return str(getattr(self, role))
+
+    @property
+    def roles(self) -> list[str]:
+        """The parts that this search asks. The others are never loaded."""
+        by_policy = self.planner == "beam" and self.options.by == "policy"
+        return [role for role in SEARCHES[self.planner].asks if not (by_policy and role == "value")] + ["world"]
+
+    @property
+    def option_names(self) -> list[str]:
+        return list(dict.fromkeys(self.info.options + SEARCHES[self.planner].options))
+
+    def resolved(self, problem: Problem) -> "Settings":
+        """These settings with every default filled in. Raises InputError if they cannot run on the problem."""
+        blocks = len(problem.blocks)
+
+        def default(role: str, fallback: str) -> str:
+            return "sequence" if fits(role, "sequence", blocks) else fallback
+
+        automatic = {
+            "policy": default("policy", "uniform"),
+            "value": "misplaced" if self.planner == "astar" else default("value", "misplaced"),
+            "watch": default("world", NO_WATCHER),
+        }
+        policy, value, watch = (name if self.part(role) == AUTO else self.part(role) for role, name in automatic.items())
+        usual_budget = max(200, 20 * blocks)
+        options = replace(
+            self.options,
+            budget=self.options.budget or (None if self.info.self_limiting else usual_budget),
+            inner_budget=self.options.inner_budget or usual_budget,
+            max_depth=self.options.max_depth or 4 * blocks,
+        )
+        watch = watch if self.world == "simulator" else self.world
+        settings = replace(self, policy=policy, value=value, watch=watch, options=options)
+        for role in settings.roles:
+            check_fits(role, settings.part(role), blocks)
+        if watch != NO_WATCHER:
+            check_fits("world", watch, blocks)
+        if self.search == "rollout" and options.moves is not None:
+            Notation.for_blocks(problem.blocks).read_plan(options.moves)
+        return settings
+
+    @property
+    def budget(self) -> float:
+        return self.options.budget or math.inf

@@ -1,0 +1,74 @@
+"""A run's events, in order. Any moment is found by bisection, so seeking costs the same at any length."""
+
+from array import array
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from typing import Generic, NamedTuple, TypeVar
+
+from ..search.events import Event, Phase, Started
+from ..search.frontier import Frontier
+
+T = TypeVar("T")
+
+
+class Counters(NamedTuple):
+    nodes: int
+    expansions: int
+    policy: int
+    value: int
+    world: int
+
+
+class History(Generic[T]):
+    """The values that something has had."""
+
+    def __init__(self) -> None:
+        self._times = array("i")
+        self._values: list[T] = []
+
+    def set(self, when: int, value: T) -> None:
+        self._values.append(value)  # first, so that a reader on another thread never finds a time without a value
+        self._times.append(when)
+
+    def at(self, when: int) -> T | None:
+        index = bisect_right(self._times, when)
+        return self._values[index - 1] if index else None
+
+
+class Timeline:
+    def __init__(self) -> None:
+        self.events: list[Event] = []
+        self.frontiers: History[Frontier] = History()
+        self.trees: History[Started] = History()
+        self.step_ends = array("i")
+        """The time of each step's last event. Step 0 is the start."""
+        self._counters = array("i")
+
+    def record(self, event: Event, counters: Iterable[int]) -> None:
+        if isinstance(event, Started):
+            self.trees.set(len(self.events), event)
+        self._counters.extend(counters)
+        self.events.append(event)
+
+    def end_step(self) -> None:
+        if not self.step_ends or self.step_ends[-1] < len(self.events) - 1:
+            self.step_ends.append(len(self.events) - 1)
+
+    def counters(self, when: int) -> Counters:
+        width = len(Counters._fields)
+        return Counters(*self._counters[when * width : (when + 1) * width])
+
+    def step_at(self, when: int) -> int:
+        """The step that this event belongs to."""
+        return bisect_left(self.step_ends, when)
+
+    def step_times(self, step: int) -> range:
+        """The times of a step's events, as far as they have happened."""
+        first = self.step_ends[step - 1] + 1 if step else 0
+        return range(first, self.step_ends[step] + 1 if step < len(self.step_ends) else len(self.events))
+
+    def headline(self, when: int) -> int:
+        """The time of the event that best sums up the step so far: its decision, or else its first event."""
+        times = range(self.step_times(self.step_at(when)).start, when + 1)
+        decisive = (Phase.SELECT, Phase.PRUNE, Phase.ACT, Phase.END)
+        return next((time for time in reversed(times) if self.events[time].phase in decisive), times.start)

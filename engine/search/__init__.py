@@ -1,0 +1,1 @@
+"""One file for each search. A search is a generator of events and of requests for its guides."""

@@ -1,0 +1,98 @@
+"""What a search is given and what it returns, and the steps that several searches share."""
+
+import math
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, Self, TypeVar
+
+from ..world.state import Move, Plan, State
+from .events import EndOfStep, Event, FrontierChanged
+from .requests import AskValue, Request
+from .tree import Fate, Node, Tree
+
+T = TypeVar("T")
+Message = Event | Request | EndOfStep | FrontierChanged
+Steps = Generator[Message, Any, T]
+
+
+@dataclass(frozen=True)
+class Options:
+    """Every search's own options. None stands for a default that follows the problem's size."""
+
+    budget: int | None = None
+    max_depth: int | None = None
+    memory: bool = True
+    width: int = 4
+    by: str = "value"
+    top: int | None = None
+    c: float = 1.0
+    gamma: float = 0.8
+    simulations: int | None = None
+    inner: str = "astar"
+    inner_budget: int | None = None
+    moves: str | None = None
+
+
+@dataclass(frozen=True)
+class Task:
+    """A search sees the goal only as a test, and the rest of the world only through requests."""
+
+    start: State
+    is_goal: Callable[[State], bool]
+    options: Options
+    tree: Tree
+    max_depth: int
+    last_expansion: float
+    """The tree's count of expansions at which the budget is spent."""
+    executed: Sequence[Move] = ()
+
+    @property
+    def budget_spent(self) -> bool:
+        return self.tree.expansions >= self.last_expansion
+
+
+class Reason(StrEnum):
+    """Why a run ended."""
+
+    GOAL = "goal reached"
+    BUDGET = "budget spent"
+    DEPTH = "depth limit"
+    SIMULATIONS = "simulation limit"
+    EXHAUSTED = "nothing left to try"
+    LOOP = "going in circles"
+    ILLEGAL = "illegal move"
+    SHORT = "plan misses the goal"
+    REFUTED = "plan fails in the simulator"
+    NODES = "node limit"
+    TIME = "time limit"
+    PART = "a part failed"
+    UNSOLVABLE = "unsolvable"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    reason: Reason
+    node: Node
+    """Where the search stopped."""
+    plan: Plan | None = None
+    """The plan that the search claims. Only the simulator can say that it works."""
+    detail: str = ""
+    lower_bound: int | None = None
+    """No plan is shorter. Only the exact solver knows one."""
+
+    @classmethod
+    def found(cls, node: Node) -> Self:
+        return cls(Reason.GOAL, node, node.plan())
+
+
+Search = Callable[[Task], Steps[Outcome]]
+
+
+def appraise(task: Task, nodes: Sequence[Node]) -> Steps[None]:
+    """Give the nodes their values, and close those that cannot be scored."""
+    values = yield AskValue([node.state for node in nodes])
+    for node, value in zip(nodes, values, strict=True):
+        task.tree.appraise(node, value)
+        if value == math.inf:
+            task.tree.close(node, Fate.DEAD_END)

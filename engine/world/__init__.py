@@ -1,0 +1,1 @@
+"""States, moves, goals, random problems, the exact solver and plan validation."""

@@ -1,0 +1,1 @@
+"""Driving the app without a terminal, and saving what it shows."""

@@ -1,0 +1,1 @@
+"""The panels. They only draw."""
