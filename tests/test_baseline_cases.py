@@ -26,7 +26,10 @@ def hashed(*fields):
 
 def policy(queries):
     return [
-        [2 * math.log(hashed("p", LETTERS.state(state), LETTERS.goal(problem.goal), LETTERS.plan([move]))) for move in moves]
+        [
+            2 * math.log(hashed("p", LETTERS.state(state), LETTERS.goal(problem.goal), LETTERS.plan([move])))
+            for move in moves
+        ]
         for problem, state, moves in queries
     ]
 
@@ -46,7 +49,9 @@ def test_every_case_is_present():
 def test_same_plan_and_expansion_order(case):
     options = Options(**{RENAMED.get(name, name): setting for name, setting in case["options"].items()})
     problem = read_problem(case["start"], case["goal"])
-    run = Run(problem, Settings(case["search"].replace("_", "-"), options=options), parts={"policy": policy, "value": value})
+    run = Run(
+        problem, Settings(case["search"].replace("_", "-"), options=options), parts={"policy": policy, "value": value}
+    )
 
     expanded = [LETTERS.state(event.node.state) for event in run if isinstance(event, Expanded)]
 

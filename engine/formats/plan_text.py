@@ -25,7 +25,9 @@ class Step(NamedTuple):
         return f"({' '.join(self.words)}"[:80] + ")" * (not self.unclosed)
 
 
-def find_actions(text: str, actions: Collection[str], facts: Collection[str], names: Collection[str]) -> tuple[list[Step], list[str]]:
+def find_actions(
+    text: str, actions: Collection[str], facts: Collection[str], names: Collection[str]
+) -> tuple[list[Step], list[str]]:
     """The steps, and notices about what was passed over.
 
     Steps begin their lines; only if none does are those inside sentences used. Where code fences or [PLAN] marks
@@ -61,7 +63,9 @@ def _words(text: str) -> tuple[str, ...]:
     return tuple(text.replace(",", " ").split())
 
 
-def _steps_opening(line: str, number: int, actions: Collection[str], facts: Collection[str], names: Collection[str]) -> list[Step]:
+def _steps_opening(
+    line: str, number: int, actions: Collection[str], facts: Collection[str], names: Collection[str]
+) -> list[Step]:
     lead = _LEAD.match(line)
     rest = line[lead.end() if lead else 0 :]
     steps, position = [], 0

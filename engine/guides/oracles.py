@@ -19,7 +19,8 @@ def exact_value(stop: Stop = never) -> Value:
 
     def value(queries: Sequence[ValueQuery]) -> list[float]:
         return [
-            distance(state, problem.goal, stop) if problem.is_possible(state) else math.inf for problem, state in queries
+            distance(state, problem.goal, stop) if problem.is_possible(state) else math.inf
+            for problem, state in queries
         ]
 
     return value

@@ -45,8 +45,10 @@ def read_card(path: Path) -> Card:
         raise InputError(f"{path} is not a readable safetensors file: {error}") from None
     try:
         fields = json.loads(metadata[KEY])
-        if (version := fields.pop("format")) != FORMAT:
-            raise InputError(f"{path} has checkpoint format {version!r}; this blockstep reads format {FORMAT}")
-        return Card(Recipe(**fields.pop("recipe")), **fields)
-    except (AttributeError, KeyError, TypeError, json.JSONDecodeError):
+        if (version := fields.pop("format")) == FORMAT:
+            return Card(
+                Recipe(**fields["recipe"]), int(fields["steps_done"]), float(fields["cpu_seconds"]), fields["quality"]
+            )
+    except (AttributeError, KeyError, TypeError, ValueError):
         raise InputError(f"{path} is a safetensors file, but not a blockstep checkpoint") from None
+    raise InputError(f"{path} has checkpoint format {version!r}; this blockstep reads format {FORMAT}, so upgrade it")

@@ -26,9 +26,17 @@ class Family(NamedTuple):
 
 FAMILIES = {
     "sequence": Family(
-        transformer.weight_sizes, transformer.Transformer, sequence_guides.GUIDES, sequence_training.batch_loss, (3, 4, 5, 6, 7, 8, 12)
+        transformer.weight_sizes,
+        transformer.Transformer,
+        sequence_guides.GUIDES,
+        sequence_training.batch_loss,
+        (3, 4, 5, 6, 7, 8, 12),
     ),
     "relational": Family(
-        network.weight_sizes, network.Network, relational_guides.GUIDES, relational_training.batch_loss, (5, 8, 12, 26, 50, 100)
+        network.weight_sizes,
+        network.Network,
+        relational_guides.GUIDES,
+        relational_training.batch_loss,
+        (5, 8, 12, 26, 50, 100),
     ),
 }

@@ -11,7 +11,9 @@ from ..guides.protocols import Policy, Value, World
 from ..world.exact import distance
 from ..world.generate import random_problem
 from ..world.problem import Problem
-from ..world.state import apply_move, LegalMoves
+from ..world.state import LegalMoves, apply_move
+
+_CHUNK = 100
 
 
 def fresh_problems(blocks: int, count: int, seed: int = 0) -> list[Problem]:
@@ -52,4 +54,6 @@ _MEASURES: dict[str, Callable[[Any, list[Problem]], float]] = {
 
 
 def measure(role: str, guide: Any, blocks: int, problems: int, seed: int = 0) -> float:
-    return _MEASURES[role](guide, fresh_problems(blocks, problems, seed))
+    sample = fresh_problems(blocks, problems, seed)
+    chunks = [sample[start : start + _CHUNK] for start in range(0, problems, _CHUNK)]
+    return fmean([_MEASURES[role](guide, chunk) for chunk in chunks], [len(chunk) for chunk in chunks])

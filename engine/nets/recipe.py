@@ -1,6 +1,12 @@
 """How a model is trained. Importing this does not import torch."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from ..errors import InputError
+from .sequence.alphabet import LETTERS
+
+FAMILY_NAMES = ("sequence", "relational")
+HEADS = 4
 
 
 @dataclass(frozen=True)
@@ -16,6 +22,19 @@ class Recipe:
     batch: int = 64
     seed: int = 0
 
+    def __post_init__(self) -> None:
+        if self.family not in FAMILY_NAMES or self.role not in ("policy", "value", "world"):
+            raise InputError(f"there is no model of family {self.family!r} and role {self.role!r}")
+        is_sequence = self.family == "sequence"
+        most_blocks = len(LETTERS) if is_sequence else 200
+        if not (2 <= self.min_blocks <= self.max_blocks <= most_blocks):
+            raise InputError(f"{self.family} models train on a range of blocks within 2-{most_blocks}")
+        for name, most in (("layers", 32), ("width", 1024), ("batch", 4096)):
+            if not isinstance(size := getattr(self, name), int) or not 1 <= size <= most:
+                raise InputError(f"{name} must be from 1 to {most}, not {size}")
+        if is_sequence and self.width % HEADS:
+            raise InputError(f"a sequence model's width must be a multiple of its {HEADS} heads")
+
 
 SHIPPED = {
     (recipe.family, recipe.role): recipe
@@ -23,9 +42,14 @@ SHIPPED = {
         Recipe("sequence", "policy", 8000, 3, 5, layers=2, width=64, learning_rate=0.004),
         Recipe("sequence", "value", 8000, 3, 5, layers=2, width=64, learning_rate=0.004),
         Recipe("sequence", "world", 3000, 3, 5, layers=2, width=64, learning_rate=0.004),
-        Recipe("relational", "policy", 9000, 4, 30, layers=5, width=48, learning_rate=0.003),
-        Recipe("relational", "value", 9000, 4, 30, layers=5, width=48, learning_rate=0.003),
+        Recipe("relational", "policy", 4000, 4, 30, layers=5, width=48, learning_rate=0.003),
+        Recipe("relational", "value", 4000, 4, 30, layers=5, width=48, learning_rate=0.003),
         Recipe("relational", "world", 400, 2, 30, layers=1, width=24, learning_rate=0.01),
     )
 }
 """The recipes of the shipped models."""
+
+QUICK = {
+    key: replace(recipe, steps=steps)
+    for (key, recipe), steps in zip(SHIPPED.items(), (2200, 1600, 1300, 400, 400, 200), strict=True)
+}

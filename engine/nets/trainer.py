@@ -40,19 +40,27 @@ class Trainer:
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(self.weights.values(), 1.0)
         progress = (self.steps_done + 0.5) / recipe.steps
-        self.optimizer.param_groups[0]["lr"] = recipe.learning_rate * min(progress / _WARM_UP, 1, (1 - progress) / _COOL_DOWN)
+        self.optimizer.param_groups[0]["lr"] = recipe.learning_rate * min(
+            progress / _WARM_UP, 1, (1 - progress) / _COOL_DOWN
+        )
         self.optimizer.step()
+        if not loss.isfinite():
+            raise InputError(f"the loss became {loss.item()} at step {self.steps_done + 1}; try a lower learning rate")
         self.steps_done += 1
         self.cpu_seconds += time.process_time() - began
         return loss.item()
 
-    def quality(self, blocks: int, problems: int) -> float:
+    def quality(self, problems: int) -> dict[int, float]:
+        """The role's measure on this many fresh problems of each size."""
         weights = {name: weight.detach().cpu() for name, weight in self.weights.items()}
         guide = self.family.guides[self.recipe.role](self.family.network(self.shape, weights))
-        return measure(self.recipe.role, guide, blocks, problems)
+        sizes = sorted({*self.family.measured_sizes, self.recipe.max_blocks})
+        return {blocks: measure(self.recipe.role, guide, blocks, problems) for blocks in sizes}
 
     def save(self, path: Path, quality: dict[int, float], overwrite: bool) -> None:
-        card = Card(self.recipe, self.steps_done, round(self.cpu_seconds, 1), {str(n): round(q, 4) for n, q in quality.items()})
+        card = Card(
+            self.recipe, self.steps_done, round(self.cpu_seconds, 1), {str(n): round(q, 4) for n, q in quality.items()}
+        )
         checkpoint.save(path, card, self.weights, overwrite=overwrite)
 
     def suspend(self, path: Path) -> None:
@@ -62,7 +70,9 @@ class Trainer:
             for name, weight in self.weights.items()
             for moment in _MOMENTS
         }
-        checkpoint.save(path, Card(self.recipe, self.steps_done, self.cpu_seconds, {}), self.weights | moments, overwrite=True)
+        checkpoint.save(
+            path, Card(self.recipe, self.steps_done, self.cpu_seconds, {}), self.weights | moments, overwrite=True
+        )
 
     def resume(self, path: Path) -> None:
         card, tensors = checkpoint.load(path)

@@ -67,9 +67,9 @@ class Answerer:
     def _call(self, role: str, part: Callable[[Any], Any], queries: Sequence[Any]) -> list[Any]:
         try:
             answers = list(part(queries)) if queries else []
-        except Interrupted:
+        except (Interrupted, PartError):
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise PartError(f"the {role} raised {type(error).__name__}: {error}") from error
         if len(answers) != len(queries):
             raise PartError(f"the {role} gave {len(answers)} answers to {len(queries)} queries")
@@ -90,9 +90,12 @@ class Answerer:
         queries = [(self.problem, state) for state in states if state and not self.problem.is_goal(state)]
         estimates = {}
         for (_, state), answer in zip(queries, self._call("value", self.parts["value"], queries), strict=True):
-            if not answer > -math.inf:
-                raise PartError(f"the value gave {answer} for a state")
-            estimates[state] = float(answer)
+            try:
+                estimates[state] = estimate = float(answer)
+            except (TypeError, ValueError, RuntimeError, OverflowError):
+                estimate = math.nan
+            if not estimate > -math.inf:
+                raise PartError(f"the value gave {repr(answer)[:60]}, which is not a number of moves")
         return [estimates.get(state, 0.0 if state else math.inf) for state in states]
 
     def _predict(self, transitions: list[tuple[State, Move]]) -> list[State]:

@@ -3,19 +3,21 @@
 import math
 import time
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
-from ..errors import Interrupted, PartError
+from ..errors import InputError, Interrupted, PartError
 from ..search.events import EndOfStep, Event, FrontierChanged, Started
 from ..search.task import Outcome, Reason, Task
 from ..search.tree import Node, Tree
 from ..world.problem import Problem
 from .answers import Answerer
-from .parts import Context, load_part
+from .parts import Context, look_up
 from .result import Finished, Result, judge
 from .settings import Settings
 from .timeline import Timeline
 
+_QUICK_BLOCKS = 12
 _PRIORS_PER_NODE = 64
 """This many stored priors take about as much memory as a node."""
 
@@ -56,7 +58,13 @@ class Run:
         for role in self.settings.roles:
             if role not in self._parts:
                 context = Context(self.settings.seed, self._should_stop)
-                self._parts[role] = load_part(role, self.settings.part(role), context)
+                self._parts[role] = look_up(role, self.settings.part(role)).load(context)
+
+    @cached_property
+    def quick(self) -> bool:
+        """Whether each event takes no more than a few milliseconds."""
+        named = [look_up(role, self.settings.part(role)) for role in self.settings.roles]
+        return len(self.problem.blocks) <= _QUICK_BLOCKS and not any(part.slow for part in named)
 
     def __iter__(self) -> Iterator[Event]:
         return self
@@ -83,7 +91,14 @@ class Run:
     def _drive(self) -> Iterator[Event]:
         settings, tree, timeline = self.settings, self._tree, self.timeline
         assert settings.options.max_depth is not None
-        task = Task(self.problem.start, self.problem.is_goal, settings.options, tree, settings.options.max_depth, settings.budget)
+        task = Task(
+            self.problem.start,
+            self.problem.is_goal,
+            settings.options,
+            tree,
+            settings.options.max_depth,
+            settings.budget,
+        )
         search = settings.info.run(task)
         limit = node_limit(len(self.problem.blocks))
         # The exact solver answers a time limit with its best plan so far, which is then played to the end.
@@ -98,7 +113,7 @@ class Run:
                     self._note(message)
                     yield message
                     if tree.now == 1:
-                        self.load()
+                        self._load_or_fail()
                         self._resumed = time.perf_counter()
                 elif isinstance(message, EndOfStep):
                     timeline.end_step()
@@ -122,6 +137,12 @@ class Run:
         self._note(finished := Finished(outcome.node, result))
         self.result = result
         yield finished
+
+    def _load_or_fail(self) -> None:
+        try:
+            self.load()
+        except InputError as error:
+            raise PartError(str(error)) from error
 
     def _note(self, event: Event) -> None:
         tree = self._tree

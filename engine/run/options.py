@@ -78,10 +78,16 @@ OPTIONS = {
     ),
     "top": OptionInfo("top-b", "Try only each state's likeliest moves.", _COUNT, (None, 1, 2, 3, 5, 8), "all"),
     "c": OptionInfo(
-        "c", "The weight of U: higher follows the prior more, lower follows Q.", real_number(0, 1e6), (0.0, 0.1, 0.3, 0.5, 1.0, 2.0, 5.0)
+        "c",
+        "The weight of U: higher follows the prior more, lower follows Q.",
+        real_number(0, 1e6),
+        (0.0, 0.1, 0.3, 0.5, 1.0, 2.0, 5.0),
     ),
     "gamma": OptionInfo(
-        "γ", "The discount: a state d moves from the goal is worth γ^d.", real_number(0.01, 1), (0.5, 0.7, 0.8, 0.9, 0.95, 0.99)
+        "γ",
+        "The discount: a state d moves from the goal is worth γ^d.",
+        real_number(0.01, 1),
+        (0.5, 0.7, 0.8, 0.9, 0.95, 0.99),
     ),
     "simulations": OptionInfo(
         "simulations", "The most descents, counting those that meet a dead end.", _COUNT, _BUDGETS, "auto"

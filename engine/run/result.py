@@ -21,6 +21,8 @@ class Result:
     seconds: float
     """The search and its parts, without imports or loading."""
     lower_bound: int | None = None
+    attempted: Plan | None = None
+    """The claimed plan, or one that the search tried and saw fail."""
 
     @property
     def solved(self) -> bool:
@@ -51,7 +53,8 @@ def judge(problem: Problem, outcome: Outcome, expansions: int, calls: dict[str, 
         reason, detail = Reason.REFUTED, verdict.reason
         if verdict.step <= len(outcome.plan):
             detail = f"move {verdict.step}, {show_move(outcome.plan[verdict.step - 1])}, is illegal: {detail}"
-    return Result(reason, detail, outcome.plan, expansions, dict(calls), seconds, outcome.lower_bound)
+    attempted = outcome.plan or outcome.attempted
+    return Result(reason, detail, outcome.plan, expansions, dict(calls), seconds, outcome.lower_bound, attempted)
 
 
 @dataclass(slots=True)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, fields, replace
+from typing import Any
 
 from ..errors import InputError
 from ..formats.notation import Notation
@@ -23,6 +24,8 @@ class Settings:
     world: str = "simulator"
     watch: str = AUTO
     """The world model that the app shows beside the simulator, when the search itself uses none."""
+    family: str = "sequence"
+    """The models that `auto` stands for, on problems that they can take."""
     seed: int = 0
     options: Options = field(default_factory=Options)
 
@@ -53,6 +56,18 @@ class Settings:
     def part(self, role: str) -> str:
         return str(getattr(self, role))
 
+    def with_part(self, role: str, name: str) -> "Settings":
+        changes: dict[str, Any] = {role: name}
+        return replace(self, **changes)
+
+    def filled(self, role: str, blocks: int) -> str:
+        """The part's name, with `auto` decided: the family's model if it fits, and for A* a safe value."""
+        if self.part(role) != AUTO:
+            return self.part(role)
+        if role == "value" and self.planner == "astar":
+            return "misplaced"
+        return self.family if fits("policy", self.family, blocks) else "relational"
+
     @property
     def roles(self) -> list[str]:
         """The parts that this search asks. The others are never loaded."""
@@ -67,15 +82,7 @@ class Settings:
         """These settings with every default filled in. Raises InputError if they cannot run on the problem."""
         blocks = len(problem.blocks)
 
-        def default(role: str, fallback: str) -> str:
-            return "sequence" if fits(role, "sequence", blocks) else fallback
-
-        automatic = {
-            "policy": default("policy", "uniform"),
-            "value": "misplaced" if self.planner == "astar" else default("value", "misplaced"),
-            "watch": default("world", NO_WATCHER),
-        }
-        policy, value, watch = (name if self.part(role) == AUTO else self.part(role) for role, name in automatic.items())
+        policy, value, watch = (self.filled(role, blocks) for role in ("policy", "value", "watch"))
         usual_budget = max(200, 20 * blocks)
         options = replace(
             self.options,

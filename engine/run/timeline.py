@@ -30,9 +30,9 @@ class History(Generic[T]):
         self._values.append(value)  # first, so that a reader on another thread never finds a time without a value
         self._times.append(when)
 
-    def at(self, when: int) -> T | None:
+    def at(self, when: int, since: int = 0) -> T | None:
         index = bisect_right(self._times, when)
-        return self._values[index - 1] if index else None
+        return self._values[index - 1] if index and self._times[index - 1] >= since else None
 
 
 class Timeline:

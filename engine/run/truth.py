@@ -34,6 +34,7 @@ class Truth:
         self._known: dict[State, Distance | None] = {}
         self._solutions: dict[State, Solution] = {}
         self._wanted: dict[State, None] = {}
+        self._explained: State | None = None
         self._lock = threading.Lock()
 
     def distance(self, state: State, parent: State | None = None) -> Distance | None:
@@ -44,7 +45,7 @@ class Truth:
             known = self._known[state] = self._first_bounds(state)
         if not isinstance(known, Distance):
             return None
-        if known.exact is None and parent is not None and (near := self.distance(parent)):
+        if known.exact is None and parent not in (None, state) and parent and (near := self.distance(parent)):
             known = self._tighten(state, self._one_move_from(near, parent, state))
         if known.exact is None:
             self._wanted[state] = None
@@ -66,13 +67,15 @@ class Truth:
         """The best solution so far for a possible state."""
         if self.instant:
             return solve(state, self.problem.goal)
-        if state not in self._solutions:
+        self._explained = state
+        if not self.is_settled(state):
             self._wanted[state] = None
         return self._solutions.get(state)
 
-    def learn(self, solution: Solution) -> None:
-        self._solutions[solution.state] = solution
-        self._tighten(solution.state, Distance(solution.lower_bound, solution.upper_bound))
+    def is_settled(self, state: State) -> bool:
+        """Whether refining the state would add nothing."""
+        known = self._known.get(state)
+        return known is not None and known.exact is not None and (state in self._solutions or state != self._explained)
 
     def take_wanted(self) -> list[State]:
         """The states that were asked about since the last call and are not known exactly."""
@@ -85,6 +88,12 @@ class Truth:
             if known is None or solution.upper_bound < known.upper_bound or solution.proven:
                 self._solutions[state] = solution
             self._tighten(state, Distance(solution.lower_bound, solution.upper_bound))
+            on_progress()
+        if state == self.problem.start and solution.proven:  # every state on a shortest plan is then known too
+            for left, move in zip(reversed(range(solution.lower_bound)), solution.plan, strict=True):
+                if stop():
+                    break
+                self._tighten(state := apply_move(state, move), Distance(left, left))
             on_progress()
 
     def _first_bounds(self, state: State) -> Distance | None:

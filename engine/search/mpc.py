@@ -21,7 +21,9 @@ def mpc(task: Task, inner: Search) -> Steps[Outcome]:
         last_expansion = min(task.last_expansion, task.tree.expansions + task.options.inner_budget)
         outcome = yield from inner(replace(task, start=state, last_expansion=last_expansion, executed=executed))
         if outcome.plan is None:
-            return replace(outcome, detail=f"no plan was found after {count(len(executed), 'real move')}")
+            return replace(
+                outcome, detail=f"no plan was found after {count(len(executed), 'real move')}", attempted=None
+            )
 
         expected = outcome.node.path()[1]
         state = apply_move(state, expected.move)

@@ -38,16 +38,16 @@ def play(task: Task, node: Node, plan: Plan, source: str) -> Steps[Outcome]:
     yield END_OF_STEP
     for number, move in enumerate(plan, 1):
         if reason := why_illegal(node.state, move):
-            return Outcome(Reason.ILLEGAL, node, detail=f"move {number}, {show_move(move)}: {reason}")
+            return Outcome(Reason.ILLEGAL, node, detail=f"move {number}, {show_move(move)}: {reason}", attempted=plan)
         if task.budget_spent:
             return Outcome(Reason.BUDGET, node)
         (state,) = yield AskWorld([(node.state, move)])
         task.tree.expand(node, None)
-        node = task.tree.grow(node, LegalMoves(node.state).index(move), move, state)
+        node = task.tree.grow(node, LegalMoves(node.state).position(move), move, state)
         yield FrontierChanged(MovesToCome(node, plan))
         yield Played(node, len(plan))
         yield END_OF_STEP
-    return Outcome.found(node) if task.is_goal(node.state) else Outcome(Reason.SHORT, node)
+    return Outcome.found(node) if task.is_goal(node.state) else Outcome(Reason.SHORT, node, attempted=plan)
 
 
 @dataclass(slots=True)

@@ -78,6 +78,8 @@ class Outcome:
     plan: Plan | None = None
     """The plan that the search claims. Only the simulator can say that it works."""
     detail: str = ""
+    attempted: Plan | None = None
+    """A plan that was tried and is not claimed to work."""
     lower_bound: int | None = None
     """No plan is shorter. Only the exact solver knows one."""
 

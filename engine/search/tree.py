@@ -9,9 +9,12 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from operator import attrgetter
+from typing import TYPE_CHECKING
 
-from ..guides.priors import Priors
 from ..world.state import Move, State
+
+if TYPE_CHECKING:  # it imports numpy, which --help should not wait for
+    from ..guides.priors import Priors
 
 NEVER = sys.maxsize
 _BORN, _RANK = attrgetter("born"), attrgetter("rank")
@@ -68,7 +71,9 @@ class Node:
 
     def child_by_rank(self, rank: int, when: int) -> "Node | None":
         index = bisect_left(self.children, rank, key=_RANK)
-        return next((child for child in self.children[index : index + 1] if child.rank == rank and child.born <= when), None)
+        return next(
+            (child for child in self.children[index : index + 1] if child.rank == rank and child.born <= when), None
+        )
 
     def value_at(self, when: int) -> float | None:
         return self.value if self.valued_at <= when else None
@@ -108,7 +113,7 @@ class Tree:
             parent.children = [child]
         return child
 
-    def expand(self, node: Node, priors: Priors | None) -> None:
+    def expand(self, node: Node, priors: "Priors | None") -> None:
         node.priors, node.expanded_at = priors, self.now
         self.expansions += 1
         self.priors_kept += len(priors) if priors else 0

@@ -23,7 +23,9 @@ class Difference:
     def __str__(self) -> str:
         kinds = (("lost", self.lost), ("doubled", self.doubled), ("invented", self.invented))
         faults = [f"{verb} {listed(blocks, 4)}" for verb, blocks in kinds if blocks]
-        faults += [f"put {block} on {given or 'the table'}, not {real or 'the table'}" for block, given, real in self.moved]
+        faults += [
+            f"put {block} on {given or 'the table'}, not {real or 'the table'}" for block, given, real in self.moved
+        ]
         return "; ".join(faults)
 
 

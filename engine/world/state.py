@@ -51,6 +51,15 @@ class LegalMoves(Sequence[Move]):
                 yield block, TABLE
             yield from [(block, target) for target in self.tops if target != block]
 
+    def position(self, move: Move) -> int:
+        """A legal move's index, without going through the moves before it."""
+        block, target = move
+        source = self.tops.index(block)
+        if target is TABLE:
+            return self._starts[source]
+        other = self.tops.index(target)
+        return self._starts[source + 1] - len(self.tops) + other + (other < source)
+
     @overload
     def __getitem__(self, index: int) -> Move: ...
     @overload

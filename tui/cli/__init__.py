@@ -1,1 +1,45 @@
-"""x"""
+"""The command line. Each command is a module with `add_arguments` and `run`, imported only when it is used."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from ...engine.errors import InputError, UnsolvableError
+from .output import BAD_INPUT, FAILED, Parser, complain
+
+COMMANDS = {
+    "solve": "search without the app, and print the plans",
+    "validate": "check a plan against a problem",
+    "shot": "press keys in the app without a terminal, and save the screen",
+    "export": "write a problem as PDDL or as text",
+    "train": "train a policy, a value or a world model",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    name = words.pop(0) if words and words[0] in COMMANDS else None
+    command = import_module(f".{name or 'open_app'}", __name__)
+    others = "".join(f"\n  blockstep {each:10}{summary}" for each, summary in COMMANDS.items())
+    parser = Parser(
+        prog=f"blockstep {name}" if name else "blockstep",
+        description=command.__doc__,
+        epilog=None if name else f"other commands, each with its own --help:{others}",
+    )
+    try:
+        command.add_arguments(parser)
+        status: int = command.run(parser.parse_intermixed_args(words))
+        sys.stdout.flush()
+    except UnsolvableError as error:
+        complain(f"unsolvable: {error}")
+        return FAILED
+    except InputError as error:
+        complain(str(error))
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit would fail again
+        return 141
+    return status

@@ -105,7 +105,9 @@ def _schema(action: _Action, meanings: dict[str, Meaning]) -> Schema:
 
     def facts(atoms: Iterable[Atom], holds: bool) -> set[_Fact]:
         arm = (Meaning.ARM_EMPTY, Meaning.ARM_FULL)
-        known = ((meanings[atom.predicate], atom) for atom in atoms if atom.predicate in meanings and atom.holds == holds)
+        known = (
+            (meanings[atom.predicate], atom) for atom in atoms if atom.predicate in meanings and atom.holds == holds
+        )
         return {(meaning, () if meaning in arm else atom.arguments) for meaning, atom in known}
 
     def place(location: _Fact) -> str | Place:

@@ -90,7 +90,9 @@ def _meaning(atom: Atom, domain: Domain | None) -> Meaning:
 
 def _table(init: Facts, objects: dict[str, str]) -> str | None:
     """The object that stands for the table, in encodings that have one."""
-    placed = {atom.arguments[0] for meaning in (Meaning.ON, Meaning.ON_TABLE, Meaning.HOLDING) for atom in init[meaning]}
+    placed = {
+        atom.arguments[0] for meaning in (Meaning.ON, Meaning.ON_TABLE, Meaning.HOLDING) for atom in init[meaning]
+    }
     bases = {atom.arguments[1]: atom for atom in init[Meaning.ON] if atom.arguments[1] not in placed}
     tables = {atom.arguments[0]: atom for atom in init[Meaning.IS_TABLE]}
     carried = [atom.arguments[1] for atom in init[Meaning.ON] if atom.arguments[1] in bases]
@@ -114,7 +116,8 @@ def _locations(facts: Facts, table: str | None) -> list[tuple[Block, Block | Non
     """Each block and its support. A held block counts as on the table."""
     atoms = sorted(facts[Meaning.ON] + facts[Meaning.ON_TABLE] + facts[Meaning.HOLDING], key=lambda atom: atom.line)
     return [
-        (atom.arguments[0], TABLE if atom.arguments[1:] in ((), (table,)) else atom.arguments[1], atom) for atom in atoms
+        (atom.arguments[0], TABLE if atom.arguments[1:] in ((), (table,)) else atom.arguments[1], atom)
+        for atom in atoms
     ]
 
 
@@ -149,7 +152,9 @@ def _start(init: Facts, table: str | None, notices: list[str]) -> tuple[State, B
             raise atom.error(f"{atom} contradicts {cover} on line {cover.line}")
     said_clear = {atom.arguments[0] for atom in init[Meaning.CLEAR]}
     if unsaid := sorted(below.keys() - above.keys() - said_clear - {held}):
-        notices.append(f"The file does not say that {listed(unsaid)} can be moved (clear); nothing is on top, so it can.")
+        notices.append(
+            f"The file does not say that {listed(unsaid)} can be moved (clear); nothing is on top, so it can."
+        )
     try:
         return Goal.from_conditions((block, support) for block, (support, _) in below.items()).towers, held
     except UnsolvableError as error:

@@ -39,7 +39,9 @@ def write_problem(problem: Problem, dialect: Dialect | None = None) -> str:
     """The problem for `DOMAIN`. A name that PDDL does not allow is replaced, and a comment says by what."""
     blocks = set(problem.blocks)
     spare = (name for number in count(1) if (name := f"block{number}") not in blocks)
-    names = {block: block if _NAME.fullmatch(block) and block not in _TAKEN else next(spare) for block in problem.blocks}
+    names = {
+        block: block if _NAME.fullmatch(block) and block not in _TAKEN else next(spare) for block in problem.blocks
+    }
 
     def facts(below: dict[Block, Block | None], clear: list[Block], held: Block | None) -> list[str]:
         located = [
@@ -47,7 +49,9 @@ def write_problem(problem: Problem, dialect: Dialect | None = None) -> str:
             for block, support in below.items()
             if block != held
         ]
-        return located + [f"(holding {names[block]})" if block == held else f"(clear {names[block]})" for block in clear]
+        return located + [
+            f"(holding {names[block]})" if block == held else f"(clear {names[block]})" for block in clear
+        ]
 
     held, held_in_goal = (dialect.held_at_start, dialect.held_in_goal) if dialect else (None, None)
     init = ["(handempty)"] * (not held) + facts(supports(problem.start), [tower[-1] for tower in problem.start], held)

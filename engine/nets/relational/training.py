@@ -75,7 +75,9 @@ def _policy_loss(outputs: Tensor, scene: Tensor, examples: list[Solution]) -> Te
             block, first = tower[-1], first + len(tower)
             home = goal.support[block]
             to_table = len(tower) > 1 and block in example.misplaced
-            to_table = to_table and (block in example.detours or distance(apply_move(state, (block, TABLE)), goal) < example.upper_bound)
+            to_table = to_table and (
+                block in example.detours or distance(apply_move(state, (block, TABLE)), goal) < example.upper_bound
+            )
             rows.append(first - 1)
             counts.append([len(tower) > 1, home in tops, len(tops) - 1 - (home in tops)])
             optimal.append([to_table, home in tops and home not in example.misplaced, False])

@@ -29,7 +29,9 @@ class SequencePolicy:
     @torch.inference_mode()
     def __call__(self, queries: Sequence[PolicyQuery]) -> list[list[float]]:
         letters = [spelling(problem.blocks).letter for problem, _, _ in queries]
-        tops = ["".join([letter[tower[-1]] for tower in query[1]]) for letter, query in zip(letters, queries, strict=True)]
+        tops = [
+            "".join([letter[tower[-1]] for tower in query[1]]) for letter, query in zip(letters, queries, strict=True)
+        ]
         batch = make_batch([_goal_prompt(problem, state) for problem, state, _ in queries], tops, alternatives=True)
         rows = self.net.logits(batch, 1 + max(map(len, tops))).log_softmax(-1).tolist()
         return [

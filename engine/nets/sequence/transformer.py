@@ -8,10 +8,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from ..recipe import HEADS
 from ..weights import Affine, Shape, Sizes, affine, affine_sizes
 from .alphabet import END, PAD, VOCABULARY
 
-HEADS, CONTEXT = 4, 128
+CONTEXT = 128
 _TO_IDS = bytes.maketrans(VOCABULARY.encode(), bytes(range(len(VOCABULARY))))
 _TO_TEXT = bytes.maketrans(bytes(range(len(VOCABULARY))), VOCABULARY.encode())
 _HIDDEN = np.float32("-inf")
@@ -81,7 +82,9 @@ def make_batch(prompts: Sequence[str], tails: Sequence[str] = (), *, alternative
 class Transformer:
     def __init__(self, shape: Shape, weights: Mapping[str, Tensor]) -> None:
         self.shape, self.weights = shape, weights
-        self.layers = [Layer(*(affine(weights, f"{index}.{name}") for name in Layer._fields)) for index in range(shape.layers)]
+        self.layers = [
+            Layer(*(affine(weights, f"{index}.{name}") for name in Layer._fields)) for index in range(shape.layers)
+        ]
         self.final_norm, self.head = affine(weights, "final_norm"), affine(weights, "head")
 
     def logits(self, batch: Batch, read: int, cache: Cache | None = None) -> Tensor:

@@ -47,7 +47,7 @@ class Covering:
         mutual, clique = self.graph.mutual, list(vertices)
         common = mutual(clique[0]) & mutual(clique[1])
         while common:
-            clique.append(max((((mutual(vertex) & common).bit_count(), vertex) for vertex in members(common)))[1])
+            clique.append(max(((mutual(vertex) & common).bit_count(), vertex) for vertex in members(common))[1])
             common &= mutual(clique[-1])
         return clique
 
@@ -64,7 +64,9 @@ class Covering:
         """Add, through each vertex, the cycle that has the least of the given solution on it. Returns how many."""
         weight = {vertex: max(share, 0) + _LENGTH_COST for vertex, share in zip(self.vertices, shares, strict=True)}
         light = bit_set(vertex for vertex in self.vertices if weight[vertex] < limit)
-        cycles = (self.graph.lightest_cycle(vertex, light, weight, limit) for vertex in members(light) if not self.stop())
+        cycles = (
+            self.graph.lightest_cycle(vertex, light, weight, limit) for vertex in members(light) if not self.stop()
+        )
         return sum(self._require(cycle) for cycle in cycles if cycle)
 
     def rounded(self, shares: Sequence[float]) -> list[int]:

@@ -1,0 +1,99 @@
+"""The application: its screens, themes and command palette, and a clean way out."""
+
+import asyncio
+import signal
+import time
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from textual import events
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.notifications import SeverityLevel
+from textual.screen import Screen
+
+from ..engine.wording import printable
+from ..engine.world.problem import Problem
+from .ink import DARK, LIGHT
+from .refiner import Refiner
+from .screens.base import View
+from .screens.stepper import Stepper
+from .session import Session
+
+if TYPE_CHECKING:
+    from .draft import Draft
+    from .playback import Playback
+
+
+class BlockstepApp(App[None]):
+    TITLE = "blockstep"
+    CSS_PATH = "app.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False, priority=True)]
+
+    def __init__(self, session: Session, *, playback: "Playback | None" = None, light: bool = False) -> None:
+        super().__init__()
+        for theme in (DARK, LIGHT):
+            self.register_theme(theme)
+        self.theme = (LIGHT if light else DARK).name
+        self.stepper = Stepper(session)
+        self.refiner = Refiner(self.run_worker, self._redraw)
+        self.folder = Path()
+        """Where the file dialogs start."""
+        self._playback = playback
+        self._draft: Draft | None = None
+
+    def get_default_screen(self) -> Screen[None]:
+        return self.stepper
+
+    def on_mount(self) -> None:
+        if self._playback:
+            from .screens.playback import PlaybackScreen
+
+            self.push_screen(PlaybackScreen(self._playback, self.stepper.truth))
+        if not self.is_headless and hasattr(signal, "SIGHUP"):  # Windows has no such signals to handle
+            for number in (signal.SIGTERM, signal.SIGHUP):
+                asyncio.get_running_loop().add_signal_handler(number, partial(self.exit, return_code=128 + number))
+
+    def on_unmount(self) -> None:
+        """Threads poll these, and the process cannot end until they have."""
+        self.stepper.player.close()
+        self.refiner.close()
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key):
+            self.refiner.last_key = time.perf_counter()
+        await super().on_event(event)
+
+    def _redraw(self) -> None:
+        if self.screen_stack and isinstance(self.screen, View):
+            self.screen.redraw()
+
+    def tell(self, message: str, severity: SeverityLevel = "information") -> None:
+        self.notify(printable(message), severity=severity, markup=False, timeout=8)
+
+    def draft_of(self, problem: Problem) -> "Draft":
+        """One draft lasts as long as the app, so that undo reaches back past leaving the editor."""
+        from .draft import Draft
+
+        self._draft = self._draft or Draft(problem, self.stepper.session.settings.seed)
+        if self._draft.problem != problem:
+            self._draft.replace(problem)
+        return self._draft
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for binding in screen.keys() if isinstance(screen, View) else ():
+            if binding.tooltip:
+                yield SystemCommand(
+                    binding.tooltip, f"key: {binding.key_display}", partial(self.run_action, binding.action, screen)
+                )
+
+    def action_help(self) -> None:
+        from .screens.help import Help
+
+        if isinstance(self.screen, View):
+            self.push_screen(Help(self.screen))
+
+    def action_switch_theme(self) -> None:
+        self.theme = (LIGHT if self.current_theme.dark else DARK).name

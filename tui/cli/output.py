@@ -1,0 +1,36 @@
+"""Exit statuses, and the one line that bad input gets."""
+
+import argparse
+import sys
+from collections.abc import Callable
+from typing import Any, NoReturn, TypeVar
+
+from ...engine.errors import InputError
+from ...engine.wording import printable
+
+OK, FAILED, BAD_INPUT = 0, 1, 2
+T = TypeVar("T")
+
+
+def complain(message: str) -> None:
+    print(f"blockstep: {printable(message)}", file=sys.stderr)
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **keywords: Any) -> None:
+        super().__init__(formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False, **keywords)
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see {self.prog} --help)")
+
+
+def checked(parse: Callable[[str], T]) -> Callable[[str], T]:
+    """An argument type that keeps the parser's own message."""
+
+    def convert(text: str) -> T:
+        try:
+            return parse(text)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return convert

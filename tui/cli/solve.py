@@ -1,0 +1,134 @@
+"""Search without the app. Prints one result a problem, in the order given.
+
+Exit status: 0 if every problem is solved, 1 if one is not, 2 for bad input."""
+
+import json
+import math
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from ...engine.errors import InputError, UnsolvableError
+from ...engine.formats.files import write_atomically
+from ...engine.formats.notation import Notation
+from ...engine.run.options import real_number, whole_number
+from ...engine.run.settings import Settings
+from ...engine.search.task import Reason
+from ...engine.wording import printable
+from .output import BAD_INPUT, FAILED, OK, checked, complain
+from .problem_arguments import Given, add_problem_arguments, given_problems
+from .run_arguments import add_run_arguments, settings_from
+
+DEFAULTS = Settings("greedy", family="relational")
+
+
+@dataclass
+class Report:
+    fields: dict[str, Any]
+    text: str
+    status: int
+    notices: tuple[str, ...] = ()
+    plan_file: str | None = field(default=None, repr=False)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_problem_arguments(parser, several=True)
+    add_run_arguments(parser, DEFAULTS)
+    parser.add_argument("--json", action="store_true", help="print one line of JSON a problem")
+    parser.add_argument("--plan-out", type=Path, metavar="FILE", help="write the plan, in the problem's own actions")
+    parser.add_argument(
+        "--time-limit", type=checked(real_number(0.001, 1e9)), metavar="S", help="seconds for each problem"
+    )
+    parser.add_argument(
+        "--jobs", type=checked(whole_number(1, 256)), default=1, metavar="N", help="problems to work on at once"
+    )
+
+
+def run(arguments: Namespace) -> int:
+    settings, problems = settings_from(arguments, DEFAULTS), given_problems(arguments)
+    first = list(islice(problems, 2))
+    if not first:
+        raise InputError("give a problem: a file, --start with --goal, or --random")
+    if arguments.plan_out and len(first) > 1:
+        raise InputError("--plan-out takes one problem")
+    if arguments.plan_out and any(
+        arguments.plan_out.resolve() == path.resolve() for path in filter(None, [*arguments.files, arguments.domain])
+    ):
+        raise InputError(f"--plan-out would overwrite {arguments.plan_out}, which is an input")
+    work = (
+        (given, settings, arguments.time_limit or math.inf, bool(arguments.plan_out))
+        for given in chain(first, problems)
+    )
+    status = OK
+    for report in _reports(work, arguments.jobs if len(first) > 1 else 1):
+        for notice in report.notices:
+            complain(f"{report.fields['problem']}: {notice}")
+        if report.status == BAD_INPUT:
+            complain(report.text)
+        if arguments.json or report.status != BAD_INPUT:
+            print(json.dumps(report.fields) if arguments.json else report.text, flush=True)
+        if report.plan_file is not None:
+            write_atomically(arguments.plan_out, report.plan_file)
+        status = max(status, report.status)
+    return status
+
+
+def _reports(work: Iterable[tuple[Given, Settings, float, bool]], jobs: int) -> Iterable[Report]:
+    if jobs == 1:
+        return (solve(*each) for each in work)
+    from joblib import Parallel, delayed
+
+    reports: Iterable[Report] = Parallel(jobs, return_as="generator")(delayed(solve)(*each) for each in work)
+    return reports
+
+
+def solve(given: Given, settings: Settings, time_limit: float, write_plan: bool) -> Report:
+    from ...engine.formats.plan_file import format_plan
+    from ...engine.run.driver import Run
+
+    label = printable(given.label)
+    fields: dict[str, Any] = {"problem": given.label}
+    try:
+        source = given.load()
+        search = Run(source.problem, settings, time_limit=time_limit, record=False)
+        search.load()
+    except UnsolvableError as error:
+        fields |= {
+            "solved": False,
+            "reason": Reason.UNSOLVABLE,
+            "plan": None,
+            "moves": None,
+            "expansions": 0,
+            "seconds": 0.0,
+        }
+        fields |= {"proven": False, "lower_bound": None} if settings.search == "exact" else {}
+        return Report(fields | {"detail": str(error)}, f"{label}: Unsolvable: {printable(str(error))}.", FAILED)
+    except InputError as error:
+        message = str(error) if str(error).startswith(given.label) else f"{given.label[:80]}: {error}"
+        return Report(fields | {"error": str(error)}, message, BAD_INPUT)
+
+    result, notation = search.finish(), Notation.for_blocks(source.problem.blocks)
+    plan, text = result.plan, f"{label}: {printable(result.summary())}"
+    fields |= {
+        "solved": result.solved,
+        "reason": result.reason,
+        "plan": plan,
+        "moves": None if plan is None else len(plan),
+    }
+    fields |= {"expansions": result.expansions, "seconds": round(result.seconds, 6), "calls": result.calls}
+    if settings.search == "exact":
+        fields |= {"proven": result.proven, "lower_bound": result.lower_bound}
+        text += (
+            " Proven optimal." if result.proven else f" No plan is shorter than {result.lower_bound}." * result.solved
+        )
+    fields |= {"detail": result.detail} if result.detail else {}
+    fields |= {"failed_plan": result.attempted} if result.attempted and not result.solved else {}
+    text += f"\n  {notation.plan(plan)}" if plan else ""
+    plan_file = format_plan(source, plan) if write_plan and plan is not None else None
+    notices = source.problem.notices
+    if plan_file is not None and source.dialect and not source.dialect.from_domain:
+        notices += ("No domain file was found, so the plan uses the usual action names.",)
+    return Report(fields, text, OK if result.solved else FAILED, notices, plan_file)

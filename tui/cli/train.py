@@ -1,0 +1,123 @@
+"""Train a policy, a value or a world model on generated problems.
+
+The model appears in the app's model picker, and works as --policy, --value or --world NAME.
+Ctrl+C saves the work so far, and the same command carries on from there."""
+
+import re
+import signal
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from threading import Event
+
+from ...engine.errors import InputError
+from ...engine.nets.card import SUFFIX, shipped_path, user_folder
+from ...engine.nets.recipe import FAMILY_NAMES, QUICK, SHIPPED, Recipe
+from ...engine.run.options import real_number, whole_number
+from ...engine.run.parts import ROLES, is_reserved
+from .output import OK, checked, complain
+
+_LOOKS = 10
+"""How many times during training the held-out quality is measured, and the work so far saved."""
+
+
+def _block_range(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,4})(?:(?:-|\.\.|:)(\d{1,4}))?", text)
+    if not match:
+        raise InputError(f"must be a range such as 3-5, not {text[:20]!r}")
+    return int(match[1]), int(match[2] or match[1])
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    number = checked(whole_number(1, 10**8))
+    parser.add_argument("family", choices=FAMILY_NAMES)
+    parser.add_argument("role", choices=ROLES)
+    parser.add_argument("--name", help="its name in the picker (default: my-FAMILY-ROLE)")
+    parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="write here instead of to your models folder")
+    parser.add_argument("--force", action="store_true", help="replace a model that exists")
+    parser.add_argument("--device", default="cpu", help="a torch device, such as cuda or mps (default: cpu)")
+    group = parser.add_argument_group("the recipe (default: the shipped model's)")
+    group.add_argument("--quick", action="store_true", help="start from a much shorter recipe")
+    group.add_argument("--blocks", type=checked(_block_range), metavar="LOW-HIGH")
+    for name in ("steps", "layers", "width", "batch"):
+        group.add_argument(f"--{name}", type=number, metavar="N")
+    group.add_argument("--learning-rate", type=checked(real_number(1e-7, 1)), metavar="RATE")
+    group.add_argument("--seed", type=checked(whole_number(0, 2**63 - 1)))
+
+
+def _recipe(arguments: Namespace) -> Recipe:
+    given = {name: getattr(arguments, name) for name in ("steps", "layers", "width", "batch", "learning_rate", "seed")}
+    given |= zip(("min_blocks", "max_blocks"), arguments.blocks or (), strict=False)
+    base = (QUICK if arguments.quick else SHIPPED)[arguments.family, arguments.role]
+    return replace(base, **{name: value for name, value in given.items() if value is not None})
+
+
+def _destination(arguments: Namespace) -> Path:
+    name = arguments.name or f"my-{arguments.family}-{arguments.role}"
+    if not re.fullmatch(r"\w[\w-]{0,60}", name) or is_reserved(name):
+        raise InputError(
+            f"{name[:40]!r} cannot be a model's name: use letters, digits and -, and no built-in part's name"
+        )
+    path: Path = arguments.output or user_folder() / f"{name}{SUFFIX}"
+    if path.exists() and not arguments.force:
+        shipped = path.resolve().parent == shipped_path(arguments.family, arguments.role).resolve().parent
+        raise InputError(
+            f"{path} {'is a shipped model' if shipped else 'exists'}; choose another --name, or add --force to replace it"
+        )
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {path.parent}: {error.strerror}") from None
+    return path
+
+
+@contextmanager
+def _deferred_interrupts() -> Iterator[Event]:
+    """A signal only sets a flag, so that training stops between steps and can resume exactly."""
+    interrupted = Event()
+    previous = {
+        number: signal.signal(number, lambda *_: interrupted.set()) for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        yield interrupted
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)
+
+
+def run(arguments: Namespace) -> int:
+    recipe, path = _recipe(arguments), _destination(arguments)
+    unfinished = path.with_name(path.name + ".unfinished")
+
+    from ...engine.nets.trainer import Trainer
+    from .training_display import TrainingDisplay, quality_lines
+
+    trainer = Trainer(recipe, arguments.device)
+    if unfinished.exists():
+        trainer.resume(unfinished)
+        complain(f"carrying on from step {trainer.steps_done:,}")
+    with _deferred_interrupts() as interrupted, TrainingDisplay(recipe, trainer.steps_done) as display:
+        began_at = trainer.steps_done
+        while trainer.steps_done < recipe.steps and not interrupted.is_set():
+            display.step(trainer.step())
+            # The first save shows at once whether the folder can be written.
+            if trainer.steps_done == began_at + 1 or trainer.steps_done % max(100, recipe.steps // _LOOKS) == 0:
+                trainer.suspend(unfinished)
+                display.show_quality(trainer.quality(problems=50))
+        if trainer.steps_done < recipe.steps:
+            if trainer.steps_done:
+                trainer.suspend(unfinished)
+            display.close()
+            complain(f"stopped at step {trainer.steps_done:,}; the same command carries on from there")
+            return 130
+        quality = trainer.quality(problems=1000)
+        trainer.save(path, quality, overwrite=arguments.force)
+        display.show_quality(quality)
+    unfinished.unlink(missing_ok=True)
+    print(*quality_lines(recipe.role, quality), sep="\n")
+    print(f"Trained for {trainer.cpu_seconds:.0f} CPU seconds and saved as {path}")
+    print(f"Use it with: blockstep --{recipe.role} {path if arguments.output else path.stem}", file=sys.stderr)
+    return OK

@@ -1,0 +1,78 @@
+"""Check a plan against a problem: PDDL actions, alone or inside a language model's answer, or the move notation.
+
+Exit status: 0 if the plan is valid, 1 if not, 2 for bad input."""
+
+import json
+import time
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
+
+from ...engine.errors import UnsolvableError
+from ...engine.formats.files import read_text
+from ...engine.formats.plan_file import load_plan
+from ...engine.formats.problem_file import load_problem, naming
+from ...engine.run.options import real_number
+from ...engine.wording import count, printable
+from ...engine.world.exact import solve
+from ...engine.world.problem import Problem
+from .output import FAILED, OK, checked, complain
+from .problem_arguments import add_domain
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("problem", type=Path, metavar="PROBLEM_FILE")
+    parser.add_argument("plan", type=Path, metavar="PLAN_FILE")
+    add_domain(parser)
+    parser.add_argument("--json", action="store_true", help="print the verdict as JSON")
+    parser.add_argument(
+        "--time-limit",
+        type=checked(real_number(0.001, 1e9)),
+        default=4.0,
+        metavar="S",
+        help="seconds for proving the optimum; after that the excess is a range (default: 4)",
+    )
+
+
+def run(arguments: Namespace) -> int:
+    fields, text = _verdict(arguments)
+    print(json.dumps(fields) if arguments.json else printable(text))
+    return OK if fields["valid"] else FAILED
+
+
+def _verdict(arguments: Namespace) -> tuple[dict[str, Any], str]:
+    try:
+        source = load_problem(arguments.problem, arguments.domain)
+    except UnsolvableError as error:
+        with naming(arguments.plan):
+            read_text(arguments.plan)
+        reason = f"the problem is unsolvable: {error}"
+        return {"valid": False, "step": None, "reason": reason}, f"Invalid: {reason}."
+    plan = load_plan(arguments.plan, source)
+    for notice in (*source.problem.notices, *plan.notices):
+        complain(notice)
+    verdict = plan.verdict
+    if not verdict.valid:
+        place = f"at step {verdict.step}" if plan.bad_step else f"after its {count(plan.steps, 'step')}"
+        return {"valid": False, "step": verdict.step, "reason": verdict.reason}, f"Invalid {place}: {verdict.reason}."
+    fields, excess = _excess(source.problem, len(plan.moves), arguments.time_limit)
+    steps = f" ({count(plan.steps, 'action')})" * (plan.steps != len(plan.moves))
+    return {
+        "valid": True,
+        "steps": plan.steps,
+        "moves": len(plan.moves),
+        **fields,
+    }, f"Valid: {count(len(plan.moves), 'move')}{steps}, {excess}."
+
+
+def _excess(problem: Problem, moves: int, seconds: float) -> tuple[dict[str, Any], str]:
+    deadline = time.perf_counter() + seconds
+    solution = solve(problem.start, problem.goal, lambda: time.perf_counter() > deadline)
+    low, high = solution.lower_bound, min(solution.upper_bound, moves)
+    if low < high:
+        fields = {"optimal": None, "excess": None, "lower_bound": low, "upper_bound": high}
+        return fields, f"{moves - high} to {moves - low} more than the optimum, which is between {low} and {high}"
+    return {
+        "optimal": low,
+        "excess": moves - low,
+    }, f"{moves - low} more than the optimum of {low}" if moves > low else "which is optimal"

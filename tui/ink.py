@@ -1,0 +1,160 @@
+"""Lines of styled text. A style is named by words such as `bold good`, and a theme gives the words their colours.
+
+Nothing here parses markup, so users' text stays text.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
+from rich.style import Style
+from rich.text import Text
+from textual.color import Color
+from textual.strip import Strip
+from textual.theme import Theme
+
+Span = tuple[str, str]
+"""Text and its ink."""
+Line = list[Span]
+
+DARK = Theme(
+    "blockstep-dark",
+    primary="#7aa2f7",
+    secondary="#bb9af7",
+    accent="#7dcfff",
+    warning="#e8b45e",
+    error="#ff7a93",
+    success="#8fd67a",
+    foreground="#d5daf0",
+    background="#16181f",
+    surface="#16181f",
+    panel="#242837",
+)
+LIGHT = Theme(
+    "blockstep-light",
+    primary="#2456c4",
+    secondary="#7a3fc0",
+    accent="#00708f",
+    warning="#9a5b00",
+    error="#c8203f",
+    success="#1e7a2e",
+    foreground="#20242e",
+    background="#fcfbf7",
+    surface="#fcfbf7",
+    panel="#e9e8e2",
+    dark=False,
+)
+BLOCK_COLOURS = (
+    *("#f28b82", "#8ab4f8", "#fdd663", "#81c995", "#c9a2f9", "#fcad70"),
+    *("#78d9ec", "#f7a1d4", "#c5d86d", "#b8bfd1", "#d7b899", "#5fc4b0"),
+)
+NAMED_COLOURS = {"red": 0, "blue": 1, "yellow": 2, "green": 3, "purple": 4, "orange": 5, "cyan": 6, "pink": 7}
+NAMED_COLOURS |= {"lime": 8, "grey": 9, "gray": 9, "white": 9, "brown": 10, "teal": 11}
+
+
+class Palette:
+    def __init__(self, theme: Theme) -> None:
+        colours = {name: Color.parse(value) for name, value in _theme_colours(theme).items()}
+        text, ground = colours["foreground"], colours["background"]
+        foregrounds = {name: colours[name] for name in ("primary", "secondary", "accent")} | {
+            "good": colours["success"],
+            "bad": colours["error"],
+            "warn": colours["warning"],
+            "dim": ground.blend(text, 0.62),
+            "faint": ground.blend(text, 0.3),
+        }
+        self._base = Style(color=text.rich_color, bgcolor=ground.rich_color)
+        self._words = {name: Style(color=colour.rich_color) for name, colour in foregrounds.items()} | {
+            "bold": Style(bold=True),
+            "cursor": Style(bgcolor=ground.blend(colours["primary"], 0.22).rich_color),
+            "bar": Style(bgcolor=colours["panel"].rich_color),
+            "chosen": Style(color=ground.rich_color, bgcolor=colours["primary"].rich_color, bold=True),
+        }
+        for index, colour in enumerate(BLOCK_COLOURS):
+            self._words[f"edge{index}"] = Style(color=colour)
+            self._words[f"block{index}"] = Style(color="#14161c", bgcolor=colour, bold=True)
+        self._styles: dict[str, Style] = {}
+
+    def style(self, ink: str) -> Style:
+        if ink not in self._styles:
+            self._styles[ink] = Style.chain(self._base, *(self._words[word] for word in ink.split()))
+        return self._styles[ink]
+
+    def strip(self, line: Line, width: int) -> Strip:
+        return Strip([Segment(text, self.style(ink)) for text, ink in fitted(line, width)], width)
+
+    def text(self, line: Line) -> Text:
+        return Text.assemble(*((text, self.style(ink)) for text, ink in line))
+
+
+def _theme_colours(theme: Theme) -> dict[str, str]:
+    names = ("foreground", "background", "panel", "primary", "secondary", "accent", "success", "error", "warning")
+    return {name: getattr(theme, name) for name in names}
+
+
+@lru_cache
+def palette(dark: bool) -> Palette:
+    return Palette(DARK if dark else LIGHT)
+
+
+def width_of(text: str) -> int:
+    return len(text) if text.isascii() else cell_len(text)
+
+
+def length(line: Iterable[Span]) -> int:
+    return sum(width_of(text) for text, _ in line)
+
+
+def clipped(text: str, width: int) -> str:
+    return text if width_of(text) <= width else set_cell_size(text, width - 1) + "…" if width > 0 else ""
+
+
+def fitted(line: Line, width: int, ink: str = "") -> Line:
+    """Exactly `width` cells: padded, or cut with an ellipsis."""
+    room, kept = width, []
+    for index, (text, own) in enumerate(line):
+        size = width_of(text)
+        if size > room or (size == room and any(later.strip() for later, _ in line[index + 1 :])):
+            return [*kept, (set_cell_size(text, room - 1) + "…", own)] if room > 0 else kept
+        kept.append((text, own))
+        room -= size
+    return [*kept, (" " * room, ink)] if room else kept
+
+
+def spread(left: Line, right: Line, width: int) -> Line:
+    """`right` against the right edge, and `left` in what remains."""
+    return fitted(left, max(0, width - length(right))) + right
+
+
+def centred(line: Line, width: int) -> Line:
+    return fitted([(" " * max(0, (width - length(line)) // 2), ""), *line], width)
+
+
+def tinted(line: Line, ink: str) -> Line:
+    return [(text, f"{ink} {own}") for text, own in line]
+
+
+def beside(columns: Sequence[Sequence[Line]], gap: Line) -> list[Line]:
+    """Columns of equal height, each of constant width."""
+    return [
+        [span for index, part in enumerate(parts) for span in (*gap * bool(index), *part)]
+        for parts in zip(*columns, strict=True)
+    ]
+
+
+def wrapped(line: Line, width: int) -> list[Line]:
+    lines: list[Line] = [[]]
+    room = width
+    for text, ink in line:
+        for index, word in enumerate(text.split(" ")):
+            space = " " * (index > 0)
+            if width_of(word) + len(space) > room and room < width and word:
+                lines.append([])
+                room, space = width, ""
+            if lines[-1] and lines[-1][-1][1] == ink:
+                lines[-1][-1] = (lines[-1][-1][0] + space + word, ink)
+            else:
+                lines[-1].append((space + word, ink))
+            room -= width_of(word) + len(space)
+    return lines

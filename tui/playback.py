@@ -1,0 +1,58 @@
+"""A plan laid out move by move, with the real state after each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..engine.formats.notation import show_move
+from ..engine.formats.plan_file import CheckedPlan
+from ..engine.world.problem import Problem
+from ..engine.world.state import Plan, State, apply_move, supports, why_illegal
+from .session import Session
+
+
+@dataclass(frozen=True)
+class Playback:
+    problem: Problem
+    title: str
+    moves: Plan
+    """The legal moves."""
+    states: Sequence[State]
+    """The start, and the real state after each legal move."""
+    believed: Sequence[State] = ()
+    """What a world model made of the same moves, and of the illegal one."""
+    illegal: str = ""
+    """The step after the legal moves, if the plan has one."""
+    failure: str = ""
+
+    @property
+    def last(self) -> int:
+        return len(self.moves) + bool(self.illegal)
+
+
+def playback_of(session: Session) -> Playback:
+    """The plan that the run ended with, or else the path to the cursor."""
+    problem, result = session.problem, session.run.result
+    path, executed = session.cursor.path(), session.tree.executed
+    plan = [*executed, *session.cursor.plan()]
+    attempted = result.attempted if result and session.at_end and session.pinned is None else None
+    plan = list(attempted or plan)
+    title = f"Plan by {session.settings.info.title}" if attempted else "Path to the cursor"
+    states = [problem.start]
+    illegal = failure = ""
+    for move in plan:
+        if failure := why_illegal(states[-1], move) or "":
+            illegal = show_move(move)
+            break
+        states.append(apply_move(states[-1], move))
+    if attempted and not failure and (unmet := problem.goal.first_unmet(states[-1])):
+        failure = f"the goal is not reached: {unmet}"
+    believed = [*states[: len(executed)], *(node.state for node in path)] if session.imagined else []
+    return Playback(problem, title, plan[: len(states) - 1], states, believed, illegal, failure)
+
+
+def playback_of_file(problem: Problem, name: str, plan: CheckedPlan) -> Playback:
+    states, below = [problem.start], supports(problem.start)
+    for block, target in plan.moves:
+        states.append(states[-1] if below[block] == target else apply_move(states[-1], (block, target)))
+        below[block] = target
+    return Playback(problem, name, plan.moves, states, (), plan.bad_step, plan.verdict.reason)

@@ -1,0 +1,1 @@
+"""DejaVu Sans Mono, for pictures of the screen."""

@@ -1,0 +1,79 @@
+"""What every screen shares: panels that redraw together, and keys that document themselves."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
+
+from textual.binding import Binding
+from textual.screen import Screen
+
+from ...engine.run.truth import Truth
+from ..widgets.keybar import Button, draw_keys
+from ..widgets.panel import Drawing, Panel
+
+if TYPE_CHECKING:
+    from ..app import BlockstepApp
+
+T = TypeVar("T")
+
+
+def key(keys: str, action: str, label: str, explanation: str, *, shown: str = "", bar: bool = False) -> Binding:
+    """`label` goes in the key bar, if `bar`; `explanation` in the help and the command palette."""
+    return Binding(keys, action, label, show=bar, key_display=shown or keys.split(",")[0], tooltip=explanation)
+
+
+HELP = key("question_mark,f1", "app.help", "help", "Show the keys, and what the symbols mean", shown="?", bar=True)
+QUIT = key("q", "app.quit", "quit", "Quit", bar=True)
+
+
+class View(Screen[T]):
+    AUTO_FOCUS = ""
+    LEGEND: ClassVar[tuple[tuple[str, str], ...]] = ()
+    """Symbols and their meanings, for the help."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._panels: list[Panel] = []
+
+    @property
+    def shell(self) -> "BlockstepApp":
+        return cast("BlockstepApp", self.app)
+
+    @property
+    def truth(self) -> Truth | None:
+        """The truth that this screen draws on."""
+        return None
+
+    @classmethod
+    def keys(cls) -> Iterator[Binding]:
+        return (binding for binding in cls.BINDINGS if isinstance(binding, Binding))
+
+    def panel(self, *arguments: Any, **keywords: Any) -> Panel:
+        self._panels.append(panel := Panel(*arguments, **keywords))
+        return panel
+
+    def key_bar(self) -> Panel:
+        def draw(width: int, height: int) -> Drawing:
+            buttons = [
+                Button(
+                    [(f" {binding.key_display}", "primary bold"), (f" {self.key_label(binding)} ", "")],
+                    partial(self.app.call_later, self.app.run_action, binding.action, self),
+                )
+                for binding in self.keys()
+                if binding.show
+            ]
+            return draw_keys(buttons, width)
+
+        return self.panel(draw, classes="row")
+
+    def key_label(self, binding: Binding) -> str:
+        return binding.description
+
+    def redraw(self) -> None:
+        for panel in self._panels:
+            panel.redraw()
+        if self.truth and self.is_active:
+            self.shell.refiner.follow(self.truth)
+
+    def on_screen_resume(self) -> None:
+        self.call_after_refresh(self.redraw)

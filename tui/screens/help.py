@@ -1,0 +1,30 @@
+"""The help: the keys of the screen that asked for it, and what its symbols mean."""
+
+from typing import Any
+
+from ..ink import Line, wrapped
+from .base import View
+from .dialog import Reader
+
+_KEY_WIDTH = 12
+
+
+class Help(Reader):
+    def __init__(self, about: View[Any]) -> None:
+        super().__init__()
+        self.about = about
+
+    def text(self, width: int) -> tuple[str, list[Line]]:
+        keys = [(binding.key_display or "", binding.tooltip) for binding in self.about.keys() if binding.tooltip]
+        keys.append(("ctrl+p", "Find any of these by name, in the command palette"))
+        lines: list[Line] = []
+        for heading, entries, ink in (
+            ("Keys", keys, "primary bold"),
+            ("Reading the screen", self.about.LEGEND, "accent bold"),
+        ):
+            lines += [[(f" {heading}", "bold")]] if entries else []
+            for name, meaning in entries:
+                for index, line in enumerate(wrapped([(meaning, "")], width - _KEY_WIDTH - 3)):
+                    lines.append([(("" if index else name).rjust(_KEY_WIDTH) + "  ", ink), *line])
+            lines.append([])
+        return "Help", lines[:-1]

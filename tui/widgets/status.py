@@ -1,0 +1,148 @@
+"""The rows around the panels: settings, counters, the sentence and the timeline."""
+
+import math
+from collections.abc import Callable
+
+from ...engine.formats.notation import show_move
+from ...engine.run.options import OPTIONS, spell
+from ...engine.run.result import Finished
+from ...engine.search.events import Event, Phase
+from ...engine.wording import printable
+from ..ink import Line, length, spread, tinted, wrapped
+from ..player import Player
+from ..session import Session
+from .figures import FAR_OFF
+from .panel import Drawing
+
+_HEADLINE_OPTIONS = ("inner", "c", "gamma", "memory", "width", "by", "top")
+_PLAN_PREVIEW = 40
+
+
+def _pairs(*pairs: tuple[str, object]) -> Line:
+    return [span for name, value in pairs for span in ((f" {name} ", "dim"), (f"{value} ", ""))]
+
+
+def draw_header(session: Session, width: int, height: int) -> Drawing:
+    settings, counters = session.settings, session.timeline.counters(session.when)
+    values = {name: getattr(settings.options, name) for name in _HEADLINE_OPTIONS if name in settings.option_names}
+    options = _pairs(*((OPTIONS[name].label, spell(value)) for name, value in values.items() if value is not None))
+    parts = _pairs(*((role, printable(short_name(settings.part(role)))) for role in settings.roles))
+    top: Line = [(f" {settings.info.title} ", "chosen"), *options, ("│", "faint"), *parts]
+    name: Line = [(printable(session.problem.name) + " ", "bold")]
+    top = spread(top, name if length(top + name) < width else [], width)
+
+    budget = f"/{settings.options.budget:,}" if settings.options.budget else ""
+    calls = [(role, f"{getattr(counters, role):,}") for role in settings.roles]
+    work = _pairs(("step", f"{session.step:,}"), ("expanded", f"{counters.expansions:,}{budget}"))
+    if settings.search == "mpc":
+        work += _pairs(
+            ("real moves", len(session.tree.executed) + (session.event.phase is Phase.ACT and session.by_phase))
+        )
+    optimum = [("optimum ", "dim"), (f"{session.truth.distance(session.problem.start)} ", "accent bold")]
+    return Drawing([tinted(top, "bar"), spread([*work, (" calls:", "dim"), *_pairs(*calls)], optimum, width)])
+
+
+def short_name(part: str) -> str:
+    """A part that is a file is known by the file's name."""
+    return part if part.startswith("hf:") else part.replace("\\", "/").rpartition("/")[2].removesuffix(".safetensors")
+
+
+def draw_sentence(session: Session, width: int, height: int) -> Drawing:
+    lines = wrapped(_sentence(session), width - 2)
+    if session.at_end and (result := session.run.result) and result.claimed and len(lines) < height:
+        lines.append([("Plan: ", "dim"), ("  ".join(map(show_move, result.claimed[:_PLAN_PREVIEW])), "primary")])
+    return Drawing([[(" ", ""), *line] for line in lines[:height]])
+
+
+def _sentence(session: Session) -> Line:
+    if not session.loaded and session.target:
+        return [("Loading the models…", "dim")]
+    if session.when == 0:
+        keys = [("space", "chosen"), (" to take the first step. Beside every learned number you will see the ", "")]
+        return [("Press ", ""), *keys, ("true", "accent bold"), (" one.", "")]
+    when = session.when if session.by_phase else session.timeline.headline(session.when)
+    event = session.timeline.events[when]
+    if isinstance(event, Finished):
+        return _ending(session, event)
+    return [(printable(event.describe(when)), ""), *_truth_about(session, event)]
+
+
+def _ending(session: Session, event: Finished) -> Line:
+    result, optimum = event.result, session.truth.distance(session.problem.start)
+    assert optimum is not None
+    line: Line = [
+        (("✓ " if result.solved else "✗ ") + printable(result.summary()), "good bold" if result.solved else "bad bold")
+    ]
+    if result.plan is not None and len(result.plan) == max(optimum.low, result.lower_bound or 0):
+        line.append((" That is optimal.", "good"))
+    elif result.plan is not None and optimum.exact is not None:
+        line.append((f" That is {len(result.plan) - optimum.exact} more than the optimum, {optimum}.", "warn"))
+    else:
+        line.append((f" The optimum is {optimum}.", ""))
+    return [
+        *line,
+        (" v", "primary bold"),
+        (f" plays {'it' if result.claimed is not None else 'the last path'} back.", "dim"),
+    ]
+
+
+def _truth_about(session: Session, event: Event) -> Line:
+    """What the simulator and the solver have to say about the event."""
+    node = event.node
+    after = session.distance(node)
+    if after is None:
+        return [(" That state is impossible.", "bad")]
+    line: Line = []
+    if event.chose_move and node.parent and (before := session.distance(node.parent)):
+        optimal = session.truth.is_optimal(node.parent.state, node.move)
+        if optimal is not None:
+            line.append(
+                (" ✓ It is optimal.", "good")
+                if optimal
+                else (f" ✗ It is not optimal: the true distance goes from {before} to {after}.", "bad")
+            )
+    value = node.value_at(session.when)
+    if value is not None and value < math.inf and max(after.low - value, value - after.high) >= FAR_OFF:
+        line.append((f" The value says {value:.1f}; the truth is {after}.", "warn"))
+    if event.phase is Phase.PRUNE:
+        line += _pruning_verdict(session)
+    return line
+
+
+def _pruning_verdict(session: Session) -> Line:
+    frontier = session.timeline.frontiers.at(session.when)
+    if frontier is None or not session.truth.instant:
+        return []
+    nearest = {"kept": math.inf, "pruned": math.inf}
+    for candidate in frontier.candidates(session.when):
+        if candidate.node and candidate.status in nearest and (truth := session.distance(candidate.node)):
+            nearest[candidate.status] = min(nearest[candidate.status], truth.low)
+    if nearest["pruned"] < nearest["kept"]:
+        return [(f" The truly nearest candidate, at {nearest['pruned']}, was pruned.", "bad")]
+    return []
+
+
+def draw_timeline(player: Player, seek: Callable[[int], object], width: int, height: int) -> Drawing:
+    session = player.session
+    timeline, speed = session.timeline, "max" if player.speed == math.inf else f"{player.speed:g}/s"
+    busy = player.playing or (session.target is not None and session.loaded)
+    state: Line = [(" ▶ " if busy else " ‖ ", "good bold" if busy else "dim"), (speed.ljust(6), "dim")]
+    phases: Line = []
+    for when in timeline.step_times(session.step)[:5]:
+        is_current = when == session.when and session.by_phase
+        if when <= session.when:
+            phases += [
+                (" ›" * bool(phases) + " ", "faint"),
+                (timeline.events[when].phase, "chosen" if is_current else "dim"),
+            ]
+    last = len(timeline.step_ends) - 1
+    extent = f" {session.step:,}/{max(last, session.step):,}{'' if session.run.result else '+'}"
+    right: Line = [(extent, "dim"), *spread([], [*phases, (" ", "")], 39)]
+    track = max(1, width - length(state) - length(right))
+    knob = round((track - 1) * min(1, session.step / max(last, 1)))
+    bar: Line = [("━" * knob, "primary"), ("●", "primary bold"), ("─" * (track - 1 - knob), "faint")]
+
+    def click(column: int) -> None:
+        seek(round(last * min(1, max(0, (column - length(state)) / max(track - 1, 1)))))
+
+    return Drawing([state + bar + right], clicks={0: click})
