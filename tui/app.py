@@ -83,7 +83,7 @@ class BlockstepApp(App[None]):
         return self._draft
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        for binding in screen.keys() if isinstance(screen, View) else ():
+        for binding in screen.own_bindings() if isinstance(screen, View) else ():
             if binding.tooltip:
                 yield SystemCommand(
                     binding.tooltip, f"key: {binding.key_display}", partial(self.run_action, binding.action, screen)

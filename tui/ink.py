@@ -112,7 +112,8 @@ def clipped(text: str, width: int) -> str:
 
 def fitted(line: Line, width: int, ink: str = "") -> Line:
     """Exactly `width` cells: padded, or cut with an ellipsis."""
-    room, kept = width, []
+    room = width
+    kept: Line = []
     for index, (text, own) in enumerate(line):
         size = width_of(text)
         if size > room or (size == room and any(later.strip() for later, _ in line[index + 1 :])):

@@ -28,13 +28,13 @@ def rows_below(node: Node, when: int) -> Iterator[Node]:
 
 
 def rows_above(node: Node, when: int) -> Iterator[Node]:
-    while node.parent:
+    while parent := node.parent:
         if earlier := sibling(node, -1, when):
             node = earlier
             while children := node.child_count(when):
                 node = node.children[children - 1]
         else:
-            node = node.parent
+            node = parent
         yield node
 
 

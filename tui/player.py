@@ -20,7 +20,7 @@ class Player:
         self.session, self.spawn, self.on_change = session, spawn, on_change
         self.speed: float = 2
         self.playing = False
-        self.working = False
+        self.working = self.predicting = False
         self._plays = 0
 
     def replace(self, session: Session) -> None:
@@ -43,6 +43,18 @@ class Player:
                 self.working = True
                 self.spawn(self._work())
         self.on_change()
+
+    def serve_watcher(self) -> None:
+        """Call after drawing, which is what asks for a prediction."""
+
+        async def predict() -> None:
+            await asyncio.to_thread(self.session.predict)
+            self.predicting = False
+            self.on_change()
+
+        if self.session.wanted_prediction and not self.predicting:
+            self.predicting = True
+            self.spawn(predict())
 
     def play(self) -> None:
         self.playing = True

@@ -4,15 +4,16 @@ import math
 import time
 from typing import NamedTuple
 
-from ..engine.errors import InputError
-from ..engine.guides.protocols import World
+from ..engine.errors import InputError, Interrupted, PartError
+from ..engine.guides.protocols import Exchange, Transcribed
+from ..engine.run.answers import Answerer
 from ..engine.run.driver import Run
 from ..engine.run.parts import Context, look_up
 from ..engine.run.settings import NO_WATCHER, Settings
 from ..engine.run.truth import Distance, Truth
 from ..engine.search.events import Event, Phase, Started
+from ..engine.search.requests import AskWorld
 from ..engine.search.tree import Node
-from ..engine.world.exact import never
 from ..engine.world.problem import Problem
 from ..engine.world.state import Move, State, apply_move, why_illegal
 
@@ -40,7 +41,10 @@ class Session:
         self.loaded = False
         self.trouble = ""
         """Why a part could not be loaded or asked."""
-        self._watcher: World | None = None
+        self.wanted_prediction: tuple[State, Move] | None = None
+        """What a slow watcher should be asked next, off the screen's thread."""
+        self._watcher: Answerer | None = None
+        self._watcher_is_slow = self.watching and look_up("world", self.settings.watch).slow
         self._predictions: dict[tuple[State, Move], State] = {}
         self._real_states: dict[int, State | None] = {}
         next(self.run)
@@ -50,7 +54,9 @@ class Session:
         try:
             self.run.load()
             if self.watching:
-                self._watcher = look_up("world", self.settings.watch).load(Context(self.settings.seed, never))
+                context = Context(self.settings.seed, lambda: self.run.cancelled)
+                world = look_up("world", self.settings.watch).load(context)
+                self._watcher = Answerer(self.problem, {"world": world}, context.stop)
         except InputError as error:
             self.trouble = str(error)
         self.loaded = True
@@ -174,7 +180,30 @@ class Session:
         return state
 
     def prediction(self, state: State, move: Move) -> State | None:
-        """What the watching model says. None until it is loaded."""
+        """What the watching model says. None until it is loaded and has answered."""
         if self._watcher and (state, move) not in self._predictions:
-            (self._predictions[state, move],) = self._watcher([(self.problem, state, move)])
+            self.wanted_prediction = (state, move)
+            if not self._watcher_is_slow:
+                self.predict()
         return self._predictions.get((state, move))
+
+    def predict(self) -> None:
+        """Answer the wanted prediction. Safe to call from another thread."""
+        if self._watcher and (wanted := self.wanted_prediction):
+            try:
+                (self._predictions[wanted],) = self._watcher.answer(AskWorld([wanted]))
+            except (PartError, Interrupted) as error:
+                self._watcher, self.trouble = None, f"No longer watching: {error}."
+            if self.wanted_prediction == wanted or not self._watcher:
+                self.wanted_prediction = None
+
+    def exchanges(self) -> dict[str, Exchange]:
+        """The language models' prompts and raw output for what is on screen, by role."""
+        node = self.cursor
+        parts = {**self.run.parts, **(self._watcher.parts if self._watcher else {})}
+        keys = {"policy": (self.decision[0].state, None), "world": ((node.parent or node).state, node.move)}
+        return {
+            role: part.exchanges[keys[role]]
+            for role, part in parts.items()
+            if isinstance(part, Transcribed) and keys[role] in part.exchanges
+        }

@@ -48,13 +48,13 @@ def check_plan(text: str, source: Source) -> CheckedPlan:
     names = {*source.problem.blocks, dialect.table or "table", dialect.arm or ""}
     actions = {plain(schema.name) for schema in world.schemas}
     steps, notices = find_actions(text, actions, {*USUAL_MEANINGS, *map(plain, dialect.predicates)} - actions, names)
-    written: list[Step] | list[tuple[str, int]] = steps or _move_tokens(text, source)
+    written = steps or _move_steps(text, source)
     for number, step in enumerate(written, 1):
         try:
-            world.act(step) if isinstance(step, Step) else world.move(step[0])
+            world.act(step) if steps else world.move(step.words[0])
         except InputError as error:
-            shown = str(step) if isinstance(step, Step) else step[0][:40]
-            verdict = Verdict(False, number, f"{shown} on line {step[1]}: {error}")
+            shown = str(step) if steps else step.words[0][:40]
+            verdict = Verdict(False, number, f"{shown} on line {step.line}: {error}")
             return CheckedPlan(verdict, len(written), world.moves, shown, notices)
     world.finish()
     unmet = world.unmet(by_arm=bool(steps) or (not written and dialect.has_arm))
@@ -62,8 +62,8 @@ def check_plan(text: str, source: Source) -> CheckedPlan:
     return CheckedPlan(verdict, len(written), world.moves, notices=notices)
 
 
-def _move_tokens(text: str, source: Source) -> list[tuple[str, int]]:
-    """The words of a plan in the move notation, each with its line."""
+def _move_steps(text: str, source: Source) -> list[Step]:
+    """A plan in the move notation, as steps of one word each."""
     notation, blocks = Notation.for_blocks(source.problem.blocks), set(source.problem.blocks)
     tokens = []
     for number, line in enumerate(fold(text).split("\n"), 1):
@@ -71,7 +71,7 @@ def _move_tokens(text: str, source: Source) -> list[tuple[str, int]]:
         line = re.sub(r"\s*(?:→|->)\s*", ",", line)
         line = re.sub(r"\s*,\s*", ",", line) if notation.words else re.sub(r"(?<=\S\S),\s*", " ", line)
         line = line if "table" in blocks else re.sub(r",table\b", ",_", line)
-        tokens += [(token, number) for token in line.replace(";", " ").split()]
+        tokens += [Step((token,), number) for token in line.replace(";", " ").split()]
 
     def is_move(token: str) -> bool:
         try:
@@ -79,7 +79,7 @@ def _move_tokens(text: str, source: Source) -> list[tuple[str, int]]:
         except InputError:
             return False
 
-    if len(tokens) > 1 and 2 * sum(is_move(token) for token, _ in tokens) < len(tokens):
+    if len(tokens) > 1 and 2 * sum(is_move(step.words[0]) for step in tokens) < len(tokens):
         raise InputError("no plan was found: expected actions such as (unstack c a), or moves such as c_ ba")
     return tokens
 

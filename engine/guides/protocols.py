@@ -5,7 +5,7 @@ many searches.
 """
 
 from collections.abc import Callable, Sequence
-from typing import Protocol, Self, runtime_checkable
+from typing import NamedTuple, Protocol, Self, runtime_checkable
 
 from ..world.problem import Problem
 from ..world.state import Move, State, Tower
@@ -27,6 +27,19 @@ class Proposer(Protocol):
     """A policy that can also write a whole plan without seeing the states along it."""
 
     def propose(self, queries: Sequence[ValueQuery]) -> Sequence[Sequence[Move]]: ...
+
+
+class Exchange(NamedTuple):
+    preamble: str
+    question: str
+    answer: str
+
+
+@runtime_checkable
+class Transcribed(Protocol):
+    """A part that keeps its prompts and raw output: by state for a policy, by state and move for a world model."""
+
+    exchanges: dict[tuple[State, Move | None], Exchange]
 
 
 class Unreadable(tuple[Tower, ...]):

@@ -9,7 +9,7 @@ from typing import Any
 from ..errors import InputError, Interrupted, PartError
 from ..search.events import EndOfStep, Event, FrontierChanged, Started
 from ..search.task import Outcome, Reason, Task
-from ..search.tree import Node, Tree
+from ..search.tree import Node, Tree, TreeFull
 from ..world.problem import Problem
 from .answers import Answerer
 from .parts import Context, look_up
@@ -18,8 +18,6 @@ from .settings import Settings
 from .timeline import Timeline
 
 _QUICK_BLOCKS = 12
-_PRIORS_PER_NODE = 64
-"""This many stored priors take about as much memory as a node."""
 
 
 def node_limit(blocks: int) -> int:
@@ -46,9 +44,9 @@ class Run:
         self.timeline = Timeline()
         self.result: Result | None = None
         self.cancelled = False
-        self._parts = dict(parts or {})
-        self._tree = Tree()
-        self._answerer = Answerer(problem, self._parts, self._should_stop)
+        self.parts = dict(parts or {})
+        self._tree = Tree(node_limit(len(problem.blocks)))
+        self._answerer = Answerer(problem, self.parts, self._should_stop)
         self._record, self._time_limit = record, time_limit
         self._seconds, self._resumed = 0.0, 0.0
         self._events = self._drive()
@@ -56,9 +54,9 @@ class Run:
     def load(self) -> None:
         """Load the parts now. Otherwise that happens after the first event, which needs none."""
         for role in self.settings.roles:
-            if role not in self._parts:
+            if role not in self.parts:
                 context = Context(self.settings.seed, self._should_stop)
-                self._parts[role] = look_up(role, self.settings.part(role)).load(context)
+                self.parts[role] = look_up(role, self.settings.part(role)).load(context)
 
     @cached_property
     def quick(self) -> bool:
@@ -100,7 +98,6 @@ class Run:
             settings.budget,
         )
         search = settings.info.run(task)
-        limit = node_limit(len(self.problem.blocks))
         # The exact solver answers a time limit with its best plan so far, which is then played to the end.
         timed = settings.search != "exact"
         latest: Node
@@ -117,9 +114,6 @@ class Run:
                         self._resumed = time.perf_counter()
                 elif isinstance(message, EndOfStep):
                     timeline.end_step()
-                    if tree.nodes + tree.priors_kept // _PRIORS_PER_NODE >= limit:
-                        outcome = Outcome(Reason.NODES, latest, detail=f"{limit:,} nodes, which bounds memory")
-                        break
                     if timed and self._should_stop():
                         raise Interrupted
                 elif isinstance(message, FrontierChanged):
@@ -129,6 +123,8 @@ class Run:
                     answer = self._answerer.answer(message)
         except StopIteration as stop:
             outcome = stop.value
+        except TreeFull:
+            outcome = Outcome(Reason.NODES, latest, detail=f"{tree.limit:,} nodes, which bounds memory")
         except Interrupted:
             outcome = Outcome(Reason.TIME, latest)
         except PartError as error:

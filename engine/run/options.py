@@ -76,18 +76,33 @@ OPTIONS = {
         one_of("value", "policy"),
         ("value", "policy"),
     ),
-    "top": OptionInfo("top-b", "Try only each state's likeliest moves.", _COUNT, (None, 1, 2, 3, 5, 8), "all"),
+    "top": OptionInfo(
+        "top-b",
+        "Try only each state's likeliest moves. Auto: all, up to 30 blocks.",
+        _COUNT,
+        (None, 1, 2, 3, 5, 8),
+        "auto",
+    ),
+    "weight": OptionInfo(
+        "weight",
+        "The w in g + w·value. Above 1, it presses on instead of trying every equally good order of moves.",
+        real_number(0, 1e6),
+        (None, 1.0, 1.2, 1.5, 2.0, 5.0),
+        "auto",
+    ),
     "c": OptionInfo(
         "c",
         "The weight of U: higher follows the prior more, lower follows Q.",
         real_number(0, 1e6),
-        (0.0, 0.1, 0.3, 0.5, 1.0, 2.0, 5.0),
+        (None, 0.0, 0.1, 0.3, 0.5, 1.0, 2.0, 5.0),
+        "auto",
     ),
     "gamma": OptionInfo(
         "γ",
         "The discount: a state d moves from the goal is worth γ^d.",
         real_number(0.01, 1),
-        (0.5, 0.7, 0.8, 0.9, 0.95, 0.99),
+        (None, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99),
+        "auto",
     ),
     "simulations": OptionInfo(
         "simulations", "The most descents, counting those that meet a dead end.", _COUNT, _BUDGETS, "auto"

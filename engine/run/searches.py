@@ -65,7 +65,7 @@ SEARCHES = {
         "Expand the state with the least moves so far plus value. The policy breaks ties.",
         best_first,
         ("policy", "value"),
-        ("budget",),
+        ("weight", "top", "budget"),
     ),
     "astar": SearchInfo(
         "A*",

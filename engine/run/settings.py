@@ -14,6 +14,7 @@ from .searches import SEARCHES, SearchInfo
 
 AUTO = "auto"
 NO_WATCHER = "none"
+_LECTURE_BLOCKS, _ALL_MOVES_BLOCKS = 12, 30
 
 
 @dataclass(frozen=True)
@@ -83,13 +84,7 @@ class Settings:
         blocks = len(problem.blocks)
 
         policy, value, watch = (self.filled(role, blocks) for role in ("policy", "value", "watch"))
-        usual_budget = max(200, 20 * blocks)
-        options = replace(
-            self.options,
-            budget=self.options.budget or (None if self.info.self_limiting else usual_budget),
-            inner_budget=self.options.inner_budget or usual_budget,
-            max_depth=self.options.max_depth or 4 * blocks,
-        )
+        options = self._sized_options(blocks, policy, value)
         watch = watch if self.world == "simulator" else self.world
         settings = replace(self, policy=policy, value=value, watch=watch, options=options)
         for role in settings.roles:
@@ -99,6 +94,26 @@ class Settings:
         if self.search == "rollout" and options.moves is not None:
             Notation.for_blocks(problem.blocks).read_plan(options.moves)
         return settings
+
+    def _sized_options(self, blocks: int, policy: str, value: str) -> Options:
+        given, budget = self.options, 200 if blocks <= _LECTURE_BLOCKS else 40 * blocks
+        # At a distance of 40, 0.8^d is too small to compete with U. Beyond the lecture's sizes, γ keeps the start's
+        # worth near 1/3, and c keeps U below what one move nearer the goal adds to Q.
+        c, gamma = (1.0, 0.8) if blocks <= _LECTURE_BLOCKS else (round(0.1 / blocks, 5), round(1 - 1 / blocks, 4))
+        # Nearly exact values put a whole plateau of states within rounding error of each other, where ties never arise.
+        meets_plateaus = value == "relational" or (blocks > _LECTURE_BLOCKS and value not in ("exact", "misplaced"))
+        # A large state has thousands of moves, and a uniform policy cannot say which of them the value should skip.
+        can_shortlist = policy != "uniform" or (self.planner == "beam" and given.by == "policy")
+        return replace(
+            given,
+            budget=given.budget or (None if self.info.self_limiting else budget),
+            inner_budget=given.inner_budget or budget,
+            max_depth=given.max_depth or 4 * blocks,
+            weight=(1.5 if meets_plateaus else 1.0) if given.weight is None else given.weight,
+            c=c if given.c is None else given.c,
+            gamma=given.gamma or gamma,
+            top=given.top or (max(8, given.width) if blocks > _ALL_MOVES_BLOCKS and can_shortlist else None),
+        )
 
     @property
     def budget(self) -> float:

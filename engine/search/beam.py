@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from operator import itemgetter
 
 from ..formats.notation import show_move
@@ -11,8 +10,8 @@ from ..wording import count
 from ..world.state import State
 from .events import END_OF_STEP, Evaluated, Event, Expanded, FrontierChanged, Phase, Started
 from .frontier import Candidate
-from .requests import AskPolicy, AskWorld
-from .task import Outcome, Reason, Steps, Task, appraise
+from .requests import AskPolicy
+from .task import Outcome, Reason, Steps, Task, appraise, successors
 from .tree import Fate, Node
 
 Scored = tuple[float, Node]
@@ -32,14 +31,13 @@ def beam(task: Task) -> Steps[Outcome]:
         affordable = layer[: int(min(len(layer), task.last_expansion - task.tree.expansions))]
         answers = yield AskPolicy([node.state for _, node in affordable])
         for (score, node), priors in zip(affordable, answers, strict=True):
-            moves = list(islice(priors.moves(), task.options.top))
-            states = yield AskWorld([(node.state, move) for move in moves])
+            results = yield from successors(task, node, priors.moves(), task.tried(len(priors)))
             task.tree.expand(node, priors)
-            for rank, (move, state) in enumerate(zip(moves, states, strict=True)):
+            for rank, (move, state) in enumerate(results):
                 if state not in kept:
                     child = task.tree.grow(node, rank, move, state)
                     candidates.append((score + math.log(max(child.prior, _LEAST_PRIOR)), child))
-            yield Expanded(node, len(moves) - len(node.children))
+            yield Expanded(node, len(results) - len(node.children))
             yield END_OF_STEP
         children = [child for _, child in candidates]
         for child in children:

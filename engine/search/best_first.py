@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from ..world.state import LegalMoves
 from .events import END_OF_STEP, Evaluated, Event, Expanded, FrontierChanged, Phase, Started, name_of
 from .queue import Queue
-from .requests import AskPolicy, AskWorld
-from .task import Outcome, Reason, Steps, Task, appraise
+from .requests import AskPolicy
+from .task import Outcome, Reason, Steps, Task, appraise, successors
 from .tree import Fate, Node
 
 
@@ -17,11 +17,12 @@ def astar(task: Task) -> Steps[Outcome]:
 
 
 def best_first(task: Task, use_policy: bool = True) -> Steps[Outcome]:
-    """The policy only orders siblings, which settles ties."""
+    """The policy orders siblings, which settles ties and says which are among the top b."""
     tree = task.tree
+    weight = task.options.weight if use_policy and task.options.weight is not None else 1.0
     last = root = tree.root(task.start)
     yield Started(root, task.executed)
-    queue = yield from _enqueue(task, Queue(), root, [root])
+    queue = yield from _enqueue(task, Queue(weight), root, [root])
     shortest = {root.state: root}
     while True:
         node, queue = queue.pop()
@@ -35,17 +36,20 @@ def best_first(task: Task, use_policy: bool = True) -> Steps[Outcome]:
         yield FrontierChanged(queue)
         yield Popped(last := node, queue)
 
-        priors = (yield AskPolicy([node.state]))[0] if use_policy else None
-        moves = list(LegalMoves(node.state) if priors is None else priors.moves())
-        states = yield AskWorld([(node.state, move) for move in moves])
+        if use_policy:
+            (priors,) = yield AskPolicy([node.state])
+            results = yield from successors(task, node, priors.moves(), task.tried(len(priors)))
+        else:
+            priors, moves = None, LegalMoves(node.state)
+            results = yield from successors(task, node, moves, len(moves))
         tree.expand(node, priors)
-        for rank, (move, state) in enumerate(zip(moves, states, strict=True)):
+        for rank, (move, state) in enumerate(results):
             rival = shortest.get(state)
             if rival is None or node.depth + 1 < rival.depth:
                 shortest[state] = tree.grow(node, rank, move, state)
                 if rival:
                     tree.close(rival, Fate.SUPERSEDED)
-        yield Expanded(node, len(moves) - len(node.children))
+        yield Expanded(node, len(results) - len(node.children))
 
         queue = yield from _enqueue(task, queue, node, node.children)
         yield END_OF_STEP
@@ -67,8 +71,8 @@ class Popped(Event):
 
     def describe(self, when: int) -> str:
         node = self.node
-        f = node.depth + node.value
-        took = f"Took {name_of(node)} from the frontier: g {node.depth} + value {node.value:.1f} = {f:.1f}"
+        f, times = self.rest.score(node), "" if self.rest.weight == 1 else f"{self.rest.weight:g} × "
+        took = f"Took {name_of(node)} from the frontier: g {node.depth} + {times}value {node.value:.1f} = {f:.1f}"
         runner_up = next(self.rest.candidates(when), None)
         if runner_up is None or runner_up.score is None:
             return f"{took}."

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from ..formats.notation import show_move
 from ..wording import count
-from ..world.state import Move
+from ..world.state import LegalMoves, Move
 from .frontier import Frontier
 from .tree import Node
 
@@ -71,7 +71,7 @@ class Expanded(Event):
         sentence = f"Expanded {name_of(node)}"
         if node.priors:
             favourite = f"{show_move(node.priors.move(0))} (P {node.priors.probabilities[0]:.2f})"
-            sentence += f": of {count(len(node.priors), 'legal move')} the policy favours {favourite}"
+            sentence += f": of {count(len(LegalMoves(node.state)), 'legal move')} the policy favours {favourite}"
         if children := node.child_count(when):
             sentence += f"{';' if node.priors else ':'} {count(children, 'new state')}"
         return sentence + (f", {self.dropped} already reached." if self.dropped else ".")

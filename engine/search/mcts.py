@@ -15,6 +15,8 @@ SIMULATIONS_PER_EXPANSION = 50
 
 
 def mcts(task: Task) -> Steps[Outcome]:
+    assert task.options.c is not None
+    assert task.options.gamma is not None
     tree, puct = task.tree, Puct(task.options.c, task.options.gamma)
     leaf = root = tree.root(task.start)
     yield FrontierChanged(UntriedEdges(root, puct))
@@ -53,12 +55,12 @@ def mcts(task: Task) -> Steps[Outcome]:
 
 def _select(task: Task, node: Node, puct: Puct) -> Steps[Node]:
     """Follow the highest Q + U down to a new node or a dead end."""
-    while node.priors and node.fate is None:
+    while (priors := node.priors) and node.fate is None:
         rank = puct.choose(node)
         if rank < len(node.children):
             node = node.children[rank]
             continue
-        move = node.priors.move(rank)
+        move = priors.move(rank)
         (state,) = yield AskWorld([(node.state, move)])
         child = task.tree.grow(node, rank, move, state)
         if any(state == ancestor.state for ancestor in node.upwards()):

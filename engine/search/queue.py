@@ -37,17 +37,26 @@ def _merge(one: _Heap | None, other: _Heap | None) -> _Heap | None:
 
 @dataclass(frozen=True, slots=True)
 class Queue:
-    """Nodes ordered by f = g + h, where g is the depth and h the value."""
+    """Nodes ordered by f = g + w·h, where g is the depth and h the value."""
 
+    weight: float
     heap: _Heap | None = None
-    score_name = "g+h"
-    caption = "lowest g+h first"
+    score_name = "f"
+
+    @property
+    def caption(self) -> str:
+        return f"by f = g + {'' if self.weight == 1 else f'{self.weight:g}·'}value"
+
+    def score(self, node: Node) -> float:
+        return node.depth + self.weight * node.value
 
     def push(self, nodes: Iterable[Node]) -> "Queue":
         chain = None
-        for entry in sorted([(node.depth + node.value, node.value, node.id, node) for node in nodes], reverse=True):
+        for entry in sorted(
+            [(self.score(node), node.value, node.id, node) for node in nodes if not node.fate], reverse=True
+        ):
             chain = _Heap(*entry, 1, chain, None)
-        return Queue(_merge(self.heap, chain))
+        return Queue(self.weight, _merge(self.heap, chain))
 
     def pop(self) -> "tuple[Node | None, Queue]":
         """The first node that is still open, and the queue after it."""
@@ -55,8 +64,8 @@ class Queue:
         while heap:
             node, heap = heap.node, _merge(heap.left, heap.right)
             if node.fate is None:
-                return node, Queue(heap)
-        return None, Queue()
+                return node, Queue(self.weight, heap)
+        return None, Queue(self.weight)
 
     def candidates(self, when: int) -> Iterator[Candidate]:
         waiting = [self.heap] if self.heap else []

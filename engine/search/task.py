@@ -1,14 +1,15 @@
 """What a search is given and what it returns, and the steps that several searches share."""
 
 import math
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import islice
 from typing import Any, Self, TypeVar
 
 from ..world.state import Move, Plan, State
 from .events import EndOfStep, Event, FrontierChanged
-from .requests import AskValue, Request
+from .requests import AskValue, AskWorld, Request
 from .tree import Fate, Node, Tree
 
 T = TypeVar("T")
@@ -26,8 +27,9 @@ class Options:
     width: int = 4
     by: str = "value"
     top: int | None = None
-    c: float = 1.0
-    gamma: float = 0.8
+    weight: float | None = None
+    c: float | None = None
+    gamma: float | None = None
     simulations: int | None = None
     inner: str = "astar"
     inner_budget: int | None = None
@@ -50,6 +52,10 @@ class Task:
     @property
     def budget_spent(self) -> bool:
         return self.tree.expansions >= self.last_expansion
+
+    def tried(self, moves: int) -> int:
+        """How many of a state's moves the top-b option lets a search try."""
+        return min(moves, self.options.top or moves)
 
 
 class Reason(StrEnum):
@@ -89,6 +95,14 @@ class Outcome:
 
 
 Search = Callable[[Task], Steps[Outcome]]
+
+
+def successors(task: Task, node: Node, moves: Iterable[Move], most: int) -> Steps[list[tuple[Move, State]]]:
+    """The first moves and where they lead. If the tree has no room for them all, none is built."""
+    task.tree.reserve(most)
+    taken = list(islice(moves, most))
+    states = yield AskWorld([(node.state, move) for move in taken])
+    return list(zip(taken, states, strict=True))
 
 
 def appraise(task: Task, nodes: Sequence[Node]) -> Steps[None]:

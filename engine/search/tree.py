@@ -17,6 +17,7 @@ if TYPE_CHECKING:  # it imports numpy, which --help should not wait for
     from ..guides.priors import Priors
 
 NEVER = sys.maxsize
+_PRIORS_PER_NODE = 64  # about the same memory
 _BORN, _RANK = attrgetter("born"), attrgetter("rank")
 
 
@@ -86,18 +87,28 @@ class Node:
         history = self.history
         if history is None:
             return 0, 0.0
-        visits = bisect_right(range(0, len(history), 2), when, key=history.__getitem__)
+        visits = bisect_right(range(0, len(history), 2), float(when), key=lambda index: history[index])
         return visits, history[2 * visits - 1] if visits else 0.0
+
+
+class TreeFull(Exception):  # noqa: N818 - a signal, not a fault
+    pass
 
 
 class Tree:
     """Makes every change to nodes, so that each is stamped with the time of the event that reports it."""
 
-    def __init__(self) -> None:
+    def __init__(self, limit: int) -> None:
+        self.limit = limit
         self.now = 0
         self.nodes = 0
         self.expansions = 0
-        self.priors_kept = 0
+        self._priors_kept = 0
+
+    def reserve(self, nodes: int) -> None:
+        """Raises TreeFull unless this many more nodes fit."""
+        if self.nodes + nodes + self._priors_kept // _PRIORS_PER_NODE > self.limit:
+            raise TreeFull
 
     def root(self, state: State) -> Node:
         self.nodes += 1
@@ -105,6 +116,7 @@ class Tree:
 
     def grow(self, parent: Node, rank: int, move: Move, state: State) -> Node:
         """Add a child. Siblings must be added in order of rank."""
+        self.reserve(1)
         child = Node(self.nodes, self.now, state, parent, move, rank)
         self.nodes += 1
         if isinstance(parent.children, list):
@@ -116,7 +128,7 @@ class Tree:
     def expand(self, node: Node, priors: "Priors | None") -> None:
         node.priors, node.expanded_at = priors, self.now
         self.expansions += 1
-        self.priors_kept += len(priors) if priors else 0
+        self._priors_kept += len(priors) if priors else 0
 
     def appraise(self, node: Node, value: float) -> None:
         node.value, node.valued_at = value, self.now

@@ -92,7 +92,7 @@ def why_illegal(state: State, move: Move) -> str | None:
 def apply_move(state: State, move: Move) -> State:
     """The state after a legal move."""
     block, target = move
-    towers = [(block,)] if target is TABLE else []
+    towers: list[Tower] = [(block,)] if target is TABLE else []
     for tower in state:
         top = tower[-1]
         if top == target:

@@ -64,9 +64,7 @@ def _destination(arguments: Namespace) -> Path:
     path: Path = arguments.output or user_folder() / f"{name}{SUFFIX}"
     if path.exists() and not arguments.force:
         shipped = path.resolve().parent == shipped_path(arguments.family, arguments.role).resolve().parent
-        raise InputError(
-            f"{path} {'is a shipped model' if shipped else 'exists'}; choose another --name, or add --force to replace it"
-        )
+        raise InputError(f"{path} {'is a shipped model' if shipped else 'exists'}; choose another name, or add --force")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:

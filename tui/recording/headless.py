@@ -40,7 +40,7 @@ async def settle(app: BlockstepApp, pilot: Pilot[None]) -> None:
     """Wait until the screen shows the whole result of every key so far."""
     await pilot.pause(0)
     player = app.stepper.player
-    while app.is_running and (player.working or not player.session.loaded):
+    while app.is_running and (player.working or player.predicting or not player.session.loaded):
         await asyncio.sleep(0.002)
     await pilot.pause(0)
 

@@ -10,8 +10,8 @@ from rich.cells import cell_len
 from rich.color import Color
 from textual.strip import Strip
 
-CELL_WIDTH, CELL_HEIGHT = 12, 24
-_FONT_SIZE, _BASELINE, _MARGIN = 20, 19, 12
+CELL_WIDTH, CELL_HEIGHT = 12, 23
+_FONT_SIZE, _BASELINE, _MARGIN = 20, 18, 12
 Colour = tuple[int, int, int]
 
 _FILLED = {"█": (0, 0, 8, 8), "▐": (4, 0, 8, 8), "▔": (0, 0, 8, 1), "▀": (0, 0, 8, 4)}

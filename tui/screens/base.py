@@ -45,7 +45,7 @@ class View(Screen[T]):
         return None
 
     @classmethod
-    def keys(cls) -> Iterator[Binding]:
+    def own_bindings(cls) -> Iterator[Binding]:
         return (binding for binding in cls.BINDINGS if isinstance(binding, Binding))
 
     def panel(self, *arguments: Any, **keywords: Any) -> Panel:
@@ -59,7 +59,7 @@ class View(Screen[T]):
                     [(f" {binding.key_display}", "primary bold"), (f" {self.key_label(binding)} ", "")],
                     partial(self.app.call_later, self.app.run_action, binding.action, self),
                 )
-                for binding in self.keys()
+                for binding in self.own_bindings()
                 if binding.show
             ]
             return draw_keys(buttons, width)

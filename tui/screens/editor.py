@@ -28,7 +28,7 @@ _NOTATION = (
 class Editor(View[Problem | None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("left,h", "edit('move_hand', -1)", "", "Move the hand left", shown="←"),
-        key("right,l", "edit('move_hand', 1)", "move", "Move the hand right", shown="→", bar=True),
+        key("right,l", "edit('move_hand', 1)", "move", "Move the hand right", shown="←→", bar=True),
         key("space,up,down", "edit('pick_or_drop')", "pick up", "Pick up the top block, or drop it", bar=True),
         key("enter", "finish", "run", "Search this problem", bar=True),
         key("tab,shift+tab", "switch", "start/goal", "Switch between the start and the goal", bar=True),
@@ -109,9 +109,9 @@ class Editor(View[Problem | None]):
             clear=marks[1],
             hand=hand,
             held=held,
-            large=True,
+            partner=draft.columns(1 - side),
         )
-        column_width, shown, margin = picture.layout(width)
+        column_width, _, shown, margin = picture.layout(width, height)
 
         def click(x: int) -> None:
             draft.point_at(side, shown[min(max((x - margin) // column_width, 0), len(shown) - 1)])

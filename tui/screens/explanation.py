@@ -34,9 +34,12 @@ class Explanation(Reader):
         half, rows = (width - 2) // 2, 2 + min(7, max(map(len, (*self.state, *problem.goal.towers))) + 1)
         pictures = [
             captioned(
-                Picture(self.state, problem.blocks, focus, wrong=set(solution.detours)), [("now", "bold")], half, rows
+                Picture(self.state, problem.blocks, focus, wrong=set(solution.detours), partner=problem.goal.towers),
+                [("now", "bold")],
+                half,
+                rows,
             ),
-            captioned(Picture.of_goal(problem.goal, problem.blocks, focus), [("goal", "bold")], half, rows),
+            captioned(Picture.of_goal(problem, focus, self.state), [("goal", "bold")], half, rows),
         ]
         lines = [*beside(pictures, [("  ", "")]), []]
         for paragraph in _paragraphs(solution):

@@ -39,8 +39,10 @@ class Gallery(Dialog[Example]):
                 _LIST_WIDTH,
             )
             names.append(tinted(name, "cursor bold") if index == self.index else name)
-        start = captioned(Picture(problem.start, problem.blocks), [("start", "bold")], half, rows)
-        goal = captioned(Picture.of_goal(problem.goal, problem.blocks), [("goal", "bold")], half, rows)
+        start = captioned(
+            Picture(problem.start, problem.blocks, partner=problem.goal.towers), [("start", "bold")], half, rows
+        )
+        goal = captioned(Picture.of_goal(problem, partner=problem.start), [("goal", "bold")], half, rows)
         summary = [[(" ", ""), *line] for line in wrapped([(example.summary, "")], room - 2)]
         preview = [*beside([start, goal], []), [], *summary, *[[]] * height][:height]
         clicks: dict[int, Click] = {index: partial(self._click, index) for index in range(len(GALLERY))}

@@ -15,7 +15,9 @@ class Help(Reader):
         self.about = about
 
     def text(self, width: int) -> tuple[str, list[Line]]:
-        keys = [(binding.key_display or "", binding.tooltip) for binding in self.about.keys() if binding.tooltip]
+        keys = [
+            (binding.key_display or "", binding.tooltip) for binding in self.about.own_bindings() if binding.tooltip
+        ]
         keys.append(("ctrl+p", "Find any of these by name, in the command palette"))
         lines: list[Line] = []
         for heading, entries, ink in (

@@ -13,6 +13,7 @@ from ...engine.wording import count, printable
 from ..ink import Line, Span, beside, spread, tinted, wrapped
 from ..playback import Playback
 from ..widgets.chart import draw_columns
+from ..widgets.figures import distance_change
 from ..widgets.panel import Click, Drawing
 from ..widgets.towers import Picture, captioned
 from ..widgets.world import describe, draw_comparison
@@ -82,7 +83,7 @@ class PlaybackScreen(View[None]):
             ("✓ optimal", "good") if optimal else ("~ wasteful", "warn") if optimal is False else ("? unknown", "dim")
         )
 
-    def _name(self, position: int) -> str:
+    def _step_name(self, position: int) -> str:
         moves = self.playback.moves
         return (
             "start"
@@ -113,7 +114,7 @@ class PlaybackScreen(View[None]):
             label: Line = [
                 ("▶" if is_current else " ", "primary"),
                 (f"{position or '':>{len(str(last))}} ", "dim"),
-                (self._name(position), ""),
+                (self._step_name(position), ""),
             ]
             verdict, ink = self._verdict(position) if position else ("", "")
             distance = self._distance(position) if position <= len(self.playback.moves) else ""
@@ -136,13 +137,13 @@ class PlaybackScreen(View[None]):
             left = width // 2
             pictures = [
                 captioned(
-                    Picture(real, problem.blocks, moved, pointer=True, large=True),
+                    Picture(real, problem.blocks, moved, pointer=True, partner=problem.goal.towers),
                     [("Simulator", "bold")],
                     left,
                     height,
                 )
             ]
-        goal = Picture.of_goal(problem.goal, problem.blocks, moved, large=not playback.believed)
+        goal = Picture.of_goal(problem, moved, real)
         rows = len(pictures[0]) - bool(self.position < len(playback.believed))
         pictures.append([*captioned(goal, [("goal", "bold")], width - left, rows), []][:height])
         return Drawing(beside(pictures, []), "Blocks")
@@ -163,8 +164,8 @@ class PlaybackScreen(View[None]):
         line: Line = [(f"The start is {self._distance(0)} from the goal.", "")]
         if 0 < position <= len(playback.moves):
             verdict, ink = self._verdict(position)
-            change = f": the true distance goes from {self._distance(position - 1)} to {self._distance(position)}."
-            line = [(f"Move {position}, {self._name(position)}, is ", ""), (verdict[2:], ink), (change, "")]
+            change = f": {distance_change(self._distance(position - 1), self._distance(position))}."
+            line = [(f"Move {position}, {self._step_name(position)}, is ", ""), (verdict[2:], ink), (change, "")]
         elif position:
             line = [(f"✗ Move {position} is illegal:", "bad bold")]
         if position == playback.last and playback.failure:

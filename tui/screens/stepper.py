@@ -53,6 +53,7 @@ class Stepper(View[None]):
         key("g", "gallery", "examples", "Open an example", bar=True),
         key("v", "play_back", "plan", "Play back the plan, or the path to the cursor", bar=True),
         key("w", "explain", "", "Explain the true distance: misplaced blocks and deadlocks"),
+        key("i", "transcript", "", "Show a language model's prompt and raw output"),
         key("f", "switch_family", "", "Switch between the sequence and the relational models"),
         key("home", "jump(False)", "", "Go to the start"),
         key("end", "jump(True)", "", "Run to the end"),
@@ -137,6 +138,7 @@ class Stepper(View[None]):
         if (moment := (self.session, self.session.when, self.session.cursor)) != self._scrolled_at:
             self._scrolled_at, self.offsets = moment, dict.fromkeys(PANELS, 0)
         super().redraw()
+        self.player.serve_watcher()
 
     def key_label(self, binding: Binding) -> str:
         return "pause" if binding.action == "play" and self.player.playing else binding.description
@@ -290,7 +292,9 @@ class Stepper(View[None]):
     def action_gallery(self) -> None:
         from .gallery import Gallery
 
-        self.app.push_screen(Gallery(), lambda example: example and self.start(example.problem, example.settings))
+        self.app.push_screen(
+            Gallery(), lambda example: self.start(example.problem, example.settings) if example else None
+        )
 
     def action_open(self) -> None:
         from .files import open_problem
@@ -307,6 +311,11 @@ class Stepper(View[None]):
         from .explanation import Explanation
 
         self.app.push_screen(Explanation(self.truth, self.session.cursor.state))
+
+    def action_transcript(self) -> None:
+        from .transcript import Transcript
+
+        self.app.push_screen(Transcript(self.session))
 
     def _use_settings(self, settings: Settings | None) -> None:
         if settings and settings != self.session.chosen:

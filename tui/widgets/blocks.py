@@ -19,8 +19,8 @@ def draw_blocks(session: Session, width: int, height: int) -> Drawing:
         (f"after {show_move(node.move)}" if node.parent else "now" if session.tree.executed else "start", "bold")
     ]
     here += [("  true ", "dim"), (str(truth), "accent bold")] if truth else [("  impossible", "bad")]
-    state = Picture(node.state, problem.blocks, moved, pointer=True)
-    goal = Picture.of_goal(problem.goal, problem.blocks, moved)
+    state = Picture(node.state, problem.blocks, moved, pointer=True, partner=problem.goal.towers)
+    goal = Picture.of_goal(problem, moved, node.state)
     goal_caption = [("goal", "bold")]
     if width >= _SIDE_BY_SIDE:
         left = (width - 2) // 2

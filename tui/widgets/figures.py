@@ -48,3 +48,8 @@ def spelled(problem: Problem, state: State) -> str:
     if isinstance(state, Unreadable):
         return repr(printable(state.text))
     return Notation.for_blocks(problem.blocks).state(state) if len(problem.blocks) <= _SPELLED_BLOCKS else ""
+
+
+def distance_change(before: Distance, after: Distance) -> str:
+    stays = before == after and before.exact is not None
+    return f"the true distance stays {after}" if stays else f"the true distance goes from {before} to {after}"

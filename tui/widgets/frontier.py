@@ -23,7 +23,9 @@ def draw_frontier(
     candidates = list(islice(frontier.candidates(session.when), offset, offset + height)) if frontier else []
     if frontier is None or not candidates:
         return Drawing([[(" Nothing is waiting." if offset == 0 else " No more.", "dim")]], "Frontier")
-    heading = f"{frontier.score_name:>7}   g value " + "true".rjust(true_width(session.problem, session.imagined))
+    heading = f"{frontier.score_name.replace('value', 'score'):>7}   g value " + "true".rjust(
+        true_width(session.problem, session.imagined)
+    )
     lines = [spread([(" move, state", "dim")], [(heading + " ", "dim")], width)]
     clicks: dict[int, Click] = {}
     for candidate in candidates[: height - 1]:

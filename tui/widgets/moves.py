@@ -54,7 +54,7 @@ def _plain_rows(node: Node, asked: bool, when: int, offset: int, limit: int) -> 
             priors.probabilities[rank] if priors else None,
             None,
         )
-        for rank in range(len(legal))[offset : offset + limit]
+        for rank in range(len(priors or legal))[offset : offset + limit]
     ]
 
 
@@ -69,9 +69,7 @@ def _table(session: Session, node: Node, chosen: Node | None, rows: list[Row], w
     mark_heading = " optimal" if width - move_width - len(heading) >= 16 else " ✓"
     bar_width = max(0, width - move_width - len(heading) - len(mark_heading))
     scale = max([edge.score for *_, edge in rows if edge], default=1.0) or 1.0
-    legend: Line = (
-        [("█", "primary"), ("Q ", "dim"), ("▒", "secondary"), ("U", "dim")] if is_puct and bar_width > 5 else []
-    )
+    legend: Line = [("Q", "primary"), (" + ", "dim"), ("U", "secondary")] if is_puct and bar_width > 5 else []
     lines = [spread([("  move".ljust(move_width), "dim"), *legend], [(heading + mark_heading, "dim")], width)]
     for move, child, prior, edge in rows:
         is_chosen = chosen is not None and move == chosen.move
@@ -93,7 +91,7 @@ def _table(session: Session, node: Node, chosen: Node | None, rows: list[Row], w
 def _bar(prior: float | None, edge: Edge | None, scale: float, width: int) -> Iterable[tuple[str, str]]:
     if edge:
         solid, whole = round(width * edge.q / scale), round(width * edge.score / scale)
-        return [("▇" * solid, "primary"), ("▒" * (whole - solid), "secondary")]
+        return [("▇" * solid, "primary"), ("▃" * (whole - solid), "secondary")]
     full, eighths = divmod(round(8 * width * (prior or 0)), 8)
     return [("█" * full + _EIGHTHS[eighths].strip(), "primary")]
 
@@ -102,7 +100,7 @@ def _summary(session: Session, node: Node, asked: bool) -> str:
     priors = node.priors
     if not (asked and priors):
         return count(len(LegalMoves(node.state)), "move")
-    parts = [count(len(priors), "move"), f"legal mass {priors.legal_mass:.2f}"]
+    parts = [count(len(LegalMoves(node.state)), "move"), f"legal mass {priors.legal_mass:.2f}"]
     if session.truth.instant and len(priors) <= _SUMMED_MOVES and session.distance(node):
         pairs = zip(priors.moves(), priors.probabilities, strict=True)
         parts.append(f"P on optimal {sum(p for move, p in pairs if session.truth.is_optimal(node.state, move)):.2f}")

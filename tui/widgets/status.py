@@ -7,14 +7,15 @@ from ...engine.formats.notation import show_move
 from ...engine.run.options import OPTIONS, spell
 from ...engine.run.result import Finished
 from ...engine.search.events import Event, Phase
+from ...engine.search.mpc import Acted
 from ...engine.wording import printable
 from ..ink import Line, length, spread, tinted, wrapped
 from ..player import Player
 from ..session import Session
-from .figures import FAR_OFF
+from .figures import FAR_OFF, distance_change
 from .panel import Drawing
 
-_HEADLINE_OPTIONS = ("inner", "c", "gamma", "memory", "width", "by", "top")
+_HEADLINE_OPTIONS = ("inner", "weight", "c", "gamma", "memory", "width", "by", "top")
 _PLAN_PREVIEW = 40
 
 
@@ -35,9 +36,7 @@ def draw_header(session: Session, width: int, height: int) -> Drawing:
     calls = [(role, f"{getattr(counters, role):,}") for role in settings.roles]
     work = _pairs(("step", f"{session.step:,}"), ("expanded", f"{counters.expansions:,}{budget}"))
     if settings.search == "mpc":
-        work += _pairs(
-            ("real moves", len(session.tree.executed) + (session.event.phase is Phase.ACT and session.by_phase))
-        )
+        work += _pairs(("real moves", len(session.tree.executed) + isinstance(session.event, Acted)))
     optimum = [("optimum ", "dim"), (f"{session.truth.distance(session.problem.start)} ", "accent bold")]
     return Drawing([tinted(top, "bar"), spread([*work, (" calls:", "dim"), *_pairs(*calls)], optimum, width)])
 
@@ -99,7 +98,7 @@ def _truth_about(session: Session, event: Event) -> Line:
             line.append(
                 (" ✓ It is optimal.", "good")
                 if optimal
-                else (f" ✗ It is not optimal: the true distance goes from {before} to {after}.", "bad")
+                else (f" ✗ It is not optimal: {distance_change(before, after)}.", "bad")
             )
     value = node.value_at(session.when)
     if value is not None and value < math.inf and max(after.low - value, value - after.high) >= FAR_OFF:

@@ -3,12 +3,23 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
-from ...engine.world.goal import Goal
+from ...engine.world.problem import Problem
 from ...engine.world.state import Block, Tower
 from ..ink import BLOCK_COLOURS, NAMED_COLOURS, Line, centred, clipped, fitted, width_of
 
 _LONGEST_NAME = 10
+_THICK, _TALL, _STEADY_BLOCKS = 3, 14, 7
+
+
+class Layout(NamedTuple):
+    column: int
+    """The cells across one tower."""
+    thick: int
+    """The rows in one block."""
+    shown: range
+    margin: int
 
 
 @lru_cache(maxsize=8)
@@ -37,71 +48,76 @@ class Picture:
     hand: int | None = None
     """The editor's column, which may be an empty tower."""
     held: Block | None = None
-    large: bool = False
-    """Whether blocks may be drawn wider, where there is room."""
+    partner: Sequence[Tower] = ()
+    """The towers in the picture beside this one, so that both are drawn to one scale."""
 
     @classmethod
-    def of_goal(
-        cls, goal: Goal, blocks: tuple[Block, ...], focus: Block | None = None, large: bool = False
-    ) -> "Picture":
-        return cls(goal.towers, blocks, focus, floating=goal.floating, clear=goal.clear, large=large)
+    def of_goal(cls, problem: Problem, focus: Block | None = None, partner: Sequence[Tower] = ()) -> "Picture":
+        goal = problem.goal
+        return cls(goal.towers, problem.blocks, focus, floating=goal.floating, clear=goal.clear, partner=partner)
 
-    def layout(self, width: int) -> tuple[int, range, int]:
-        """The width of a column, the towers that are shown, and the left margin."""
-        count = max(len(self.towers), 1)
+    def layout(self, width: int, height: int) -> Layout:
+        count, most = max(len(self.towers), 1), max(len(self.towers), len(self.partner), 1)
         narrowest = max([_looks(self.blocks)[1], *(2 for block in self.wrong if block.startswith("?"))]) + 2
-        column = min(narrowest + (8 if self.large else 4), max(narrowest, width // count))
+        levels = max(map(len, (*self.towers, *self.partner)), default=0) + 1
+        if len(self.blocks) <= _STEADY_BLOCKS:  # leave room for any state, so that the scale does not jump
+            levels = len(self.blocks) + 1
+        thick = _THICK if _THICK * levels < height and width // most >= narrowest + 4 else 1
+        column = min(narrowest + (8 if height > _TALL else 4), max(narrowest, width // most))
         column -= (column - narrowest) % 2
         shown = max(1, min(count, width // column))
         centre = self.hand if self.hand is not None else self._find_focus()[0]
         first = min(max(centre - shown // 2, 0), count - shown)
-        return column, range(first, min(first + shown, len(self.towers))), max(0, (width - shown * column) // 2)
+        return Layout(
+            column, thick, range(first, min(first + shown, len(self.towers))), max(0, (width - shown * column) // 2)
+        )
 
     def draw(self, width: int, height: int) -> list[Line]:
         """`height` lines of `width` cells. The last is the table."""
-        column, shown, margin = self.layout(width)
-        rows = height - 1
+        column, thick, shown, margin = self.layout(width, height)
+        rows = (height - 1 + thick - 1) // thick
         towers = [self.towers[index] for index in shown]
         tallest = max(map(len, towers), default=0)
-        level = self._find_focus()[1] if self.hand is None else len(self.towers[self.hand]) + 1
+        level = self._find_focus()[1] if self.hand is None else len(self.towers[self.hand]) + 1 + bool(self.held)
         floor = max(0, min(level - rows // 2, max(tallest, level) + 1 - rows)) if max(tallest, level + 1) > rows else 0
         lines = []
-        for row in reversed(range(floor, floor + rows)):
+        for y in reversed(range(height - 1)):
+            row, layer = floor + y // thick, y % thick
             line: Line = [(" " * margin, "")]
             for index, tower in zip(shown, towers, strict=True):
-                if row == floor + rows - 1 and len(tower) > row + 1:
+                if y == height - 2 and len(tower) > row + 1:
                     line += centred([(f"↑{len(tower) - row}", "dim")], column)
+                elif row < len(tower) or (index == self.hand and self.held and row == len(tower) + 1):
+                    line += self._block(tower[row] if row < len(tower) else str(self.held), column, layer == thick // 2)
                 else:
-                    line += self._cell(tower, row, column, index == self.hand)
+                    mark = self._mark(tower, row, index == self.hand) if layer == 0 else []
+                    line += centred(mark, column) if mark else [(" " * column, "")]
             lines.append(fitted(line, width))
-        return [*lines, self._table(towers, shown, floor, column, margin, width)]
+        return [*lines, self._table(towers, shown, floor, column, margin, width)][: max(0, height)]
 
     def _find_focus(self) -> tuple[int, int]:
         found = ((index, tower.index(self.focus)) for index, tower in enumerate(self.towers) if self.focus in tower)
         return next(found, (0, 0))
 
-    def _cell(self, tower: Tower, row: int, column: int, under_hand: bool) -> Line:
-        if row < len(tower):
-            return self._block(tower[row], column)
-        mark: Line = []
-        if under_hand and self.held and row == len(tower) + 1:
-            return self._block(self.held, column)
+    def _mark(self, tower: Tower, row: int, under_hand: bool) -> Line:
         if under_hand and row == len(tower) + (2 if self.held else 1):
-            mark = [("▼", "primary bold")]
-        elif tower and row == len(tower):
+            return [("▼", "primary bold")]
+        if tower and row == len(tower):
             if tower[-1] in self.clear:
-                mark = [("∘", "dim")]
-            elif self.pointer and tower[-1] == self.focus:
-                mark = [("▾", "primary")]
-        return centred(mark, column) if mark else [(" " * column, "")]
+                return [("∘", "dim")]
+            if self.pointer and tower[-1] == self.focus:
+                return [("▾", "primary")]
+        return []
 
-    def _block(self, block: Block, column: int) -> Line:
+    def _block(self, block: Block, column: int, named: bool) -> Line:
         colour = _looks(self.blocks)[0].get(block, NAMED_COLOURS["grey"])
-        name = clipped(block, column - 2)
+        name = clipped(block, column - 2) if named else ""
         spare = column - 2 - width_of(name)
         face = (" " * (spare // 2) + name + " " * (spare - spare // 2), f"block{colour}")
-        if block in self.wrong:
+        if named and block in self.wrong:
             return [("►", "bad bold"), face, ("◄", "bad bold")]
+        if block in self.wrong:
+            return [(" ", ""), face, (" ", "")]
         return [("▐", f"edge{colour}"), face, ("▌", f"edge{colour}")]
 
     def _table(self, towers: Sequence[Tower], shown: range, floor: int, column: int, margin: int, width: int) -> Line:

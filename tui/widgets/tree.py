@@ -27,7 +27,7 @@ def draw_tree(session: Session, point_at: Callable[[Node, int], object], width: 
     clicks: dict[int, Click] = {}
     for node in pinned + rows:
         label: Line = [
-            ("▶ " if node is cursor else "⋮ " if node in pinned else "  ", "primary" if node is cursor else "dim")
+            ("▶ " if node is cursor else "┆ " if node in pinned else "  ", "primary" if node is cursor else "dim")
         ]
         label += _branches(node, hidden_depth, path, when) + _name(session, node, node in path)
         line = spread(label, _figures(session, node), width)

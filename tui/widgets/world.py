@@ -10,6 +10,7 @@ from ...engine.world.state import Block, State, apply_move, why_illegal
 from ..ink import Line, beside, centred, fitted, wrapped
 from ..session import Session
 from .panel import Drawing
+from .status import short_name
 from .towers import Picture, captioned
 
 _TITLE = "World model vs Simulator"
@@ -19,7 +20,7 @@ def draw_world(session: Session, width: int, height: int) -> Drawing:
     node = session.cursor
     if not (session.imagined or session.watching):
         return _note("No world model is watching. Press m to choose one.", width, height)
-    source = f"{session.settings.watch}, {'searched in' if session.imagined else 'only watching'}"
+    source = f"{short_name(session.settings.watch)}, {'searched in' if session.imagined else 'only watching'}"
     if node.parent:
         move = node.move
         predicted = node.state if session.imagined else session.prediction(node.parent.state, move)
@@ -38,7 +39,7 @@ def draw_world(session: Session, width: int, height: int) -> Drawing:
             source,
         )
     if predicted is None:
-        return _note(session.trouble or "Loading the world model…", width, height, source)
+        return _note(printable(session.trouble) or "Waiting for the world model…", width, height, source)
     verdict = _impossible_path(session, node) if real is None else describe(session.problem, predicted, real)
     if predicted != real and real and node.parent and session.real_state(node.parent) != node.parent.state:
         verdict = [*verdict, (" It was already wrong before this move.", "dim")]
@@ -51,8 +52,8 @@ def describe(problem: Problem, predicted: State, real: State) -> Line:
         return [(f"✗ The model wrote {printable(predicted.text)!r}, which is not a state.", "bad")]
     if predicted == real:
         return [("✓ The prediction is right.", "good")]
-    ending = "." if problem.is_possible(predicted) else ": impossible."
-    return [(f"✗ The model {compare(predicted, real)}{ending}", "bad")]
+    opening = "The model" if problem.is_possible(predicted) else "Impossible: the model"
+    return [(f"✗ {opening} {compare(predicted, real)}.", "bad")]
 
 
 def draw_comparison(
@@ -62,7 +63,18 @@ def draw_comparison(
     words = wrapped(verdict, width - 2)[:2]
     left, rows = (width - 1) // 2, height - len(words)
     halves = [
-        captioned(Picture(state, problem.blocks, min(wrong, default=moved), wrong=wrong), [(name, "bold")], room, rows)
+        captioned(
+            Picture(
+                state,
+                problem.blocks,
+                min(wrong, default=moved),
+                wrong=wrong,
+                partner=max(predicted, real or (), key=len),
+            ),
+            [(name, "bold")],
+            room,
+            rows,
+        )
         for state, name, room in ((predicted, "World model", left), (real or (), "Simulator", width - 1 - left))
     ]
     return beside(halves, [("│", "faint")]) + [centred(line, width) for line in words]

@@ -43,7 +43,7 @@ def fit_schemas(domain: Domain, static: Sequence[Atom], blocks: set[Block], tabl
     names: dict[Spot, str] = {"x": "a block", Place.TABLE: "the table", Place.ARM: "the arm"}
     spots: list[Spot] = ["x", Place.TABLE]
     if Meaning.HOLDING in domain.meanings.values():
-        needed = [pair for spot in spots for pair in ((spot, Place.ARM), (Place.ARM, spot))]
+        needed: list[tuple[Spot, Spot]] = [pair for spot in spots for pair in ((spot, Place.ARM), (Place.ARM, spot))]
     else:
         needed = [("x", "x"), ("x", Place.TABLE), (Place.TABLE, "x")]
     for source, target in needed:
@@ -55,7 +55,8 @@ def fit_schemas(domain: Domain, static: Sequence[Atom], blocks: set[Block], tabl
 def _fit(schema: Schema, true_of: Mapping[str, set[tuple[str, ...]]], blocks: set[Block], table: str | None) -> Schema:
     """Static preconditions may tell the table from blocks. Any that tell blocks apart make another puzzle."""
     ends = {end for end in (schema.source, schema.target) if isinstance(end, str)}
-    only_table, only_blocks = set(), set() if table else set(ends)
+    only_table: set[str] = set()
+    only_blocks = set() if table else set(ends)
     for atom in schema.static:
         about = [name for name in atom.arguments if name in ends or name == schema.block]
         if atom.predicate in EQUALITY:

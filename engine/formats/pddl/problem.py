@@ -81,7 +81,7 @@ def _meaning(atom: Atom, domain: Domain | None) -> Meaning:
         return domain.meanings[atom.predicate]
     if usual in (Meaning.IS_TABLE, Meaning.IS_BLOCK):
         return usual
-    if usual in domain.meanings.values():  # on-table where the domain says ontable
+    if usual and usual in domain.meanings.values():  # on-table where the domain says ontable
         return usual
     if atom.predicate not in domain.predicates:
         raise atom.error(f"domain {domain.name[:40]} has no predicate {atom.predicate[:40]}")

@@ -28,7 +28,8 @@ def _letters(rng: random.Random, count: int) -> list[Block]:
 
 def _plan_example(rng: random.Random, blocks: list[Block]) -> Example:
     problem = random_problem(rng, blocks)
-    plan = solve(problem.start, problem.goal).plan
+    # The solver breaks ties by the order of the towers. Shuffled, it teaches a prior spread over the optimal moves.
+    plan = solve(tuple(rng.sample(problem.start, len(problem.start))), problem.goal).plan
     return _SPELLING.goal_prompt(problem.start, problem.goal.towers), _SPELLING.plan(plan) + END
 
 

@@ -10,12 +10,17 @@ from .digraph import Digraph
 
 Stop = Callable[[], bool]
 BRANCHING_SIZE = 32
+_ANNEALINGS = 2
 
 
 class Progress(NamedTuple):
     best: list[int]
     """A set that breaks every cycle."""
     lower_bound: int
+
+    @property
+    def gap(self) -> int:
+        return len(self.best) - self.lower_bound
 
 
 def narrow_down(graph: Digraph, stop: Stop) -> Iterator[Progress]:
@@ -25,18 +30,24 @@ def narrow_down(graph: Digraph, stop: Stop) -> Iterator[Progress]:
         best = taken + (smallest_feedback_set(graph, len(graph)) or [] if graph else [])
         yield Progress(best, len(best))
         return
-    best, lower_bound = list(graph.after), 0
-    for candidate, bound in _attempts(graph, stop, lambda: len(best)):
-        if len(candidate) < len(best) or bound > lower_bound:
-            best, lower_bound = min(best, candidate, key=len), max(lower_bound, bound)
-            yield Progress(taken + best, len(taken) + lower_bound)
-        if lower_bound == len(best) or stop():
+    record = Progress(list(graph.after), 0)
+
+    def current() -> Progress:
+        return record
+
+    for best, lower_bound in _attempts(graph, stop, current):
+        better = Progress(min(record.best, best, key=len), max(record.lower_bound, lower_bound))
+        if better != record:
+            record = better
+            yield Progress(taken + record.best, len(taken) + record.lower_bound)
+        if record.gap == 0 or stop():
             return
 
 
-def _attempts(graph: Digraph, stop: Stop, best_size: Callable[[], int]) -> Iterator[Progress]:
+def _attempts(graph: Digraph, stop: Stop, record: Callable[[], Progress]) -> Iterator[Progress]:
     """Feedback sets and lower bounds, from the cheapest method to the dearest."""
-    yield Progress(graph.greedy_feedback_set(sorted(graph.after, key=graph.traffic)), max(1, graph.disjoint_pairs()))
+    quietest_first = sorted(graph.after, key=graph.traffic)
+    yield Progress(graph.greedy_feedback_set(quietest_first), max(1, graph.disjoint_pairs()))
 
     from .covering import Covering  # small problems never pay for importing HiGHS
 
@@ -45,17 +56,17 @@ def _attempts(graph: Digraph, stop: Stop, best_size: Callable[[], int]) -> Itera
         bound, shares = relaxed
         yield Progress(covering.rounded(shares), bound)
         if not covering.add_missed_cycles(shares):
-            covering.add_missed_cycles(shares, limit=2)
+            covering.add_missed_cycles(shares, limit=2)  # whole solutions are likely to miss these
             break
 
-    for seed in count():
-        if best_size() > bound + 1:
-            for best in anneal(graph, sweeps=len(graph) * min(4, 1 + seed), seed=seed) if seed < 2 else ():
+    for attempt in count():
+        if attempt < _ANNEALINGS and record().gap > 1:
+            for best in anneal(graph, sweeps=len(graph) * (1 + attempt), seed=attempt):
                 yield Progress(best, 0)
-        if not (whole := covering.solve_whole(below=best_size())):
+        if not (whole := covering.solve_whole(below=len(record().best))):
             return
         bound, found = whole
-        yield Progress(list(graph.after), bound)
+        yield Progress(record().best, bound)
         for shares in found:
             yield Progress(covering.rounded(shares), bound)
             covering.add_missed_cycles(shares)
