@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
@@ -92,18 +93,18 @@ def read_problem(start: str, goal: str, name: str = "") -> Problem:
     notation = Notation(words="," in fold(start + goal))
     state = make_state(notation.read_tower(text, "the start") for text in _towers(start))
     if not notation.words and len(set(blocks := blocks_of(state))) < len(blocks):
-        doubled = next(block for block in blocks if blocks.count(block) > 1)
-        raise InputError(f"the start has block {doubled} twice; if names are words, put commas between them")
+        ((doubled, _),) = Counter(blocks).most_common(1)
+        raise InputError(f"the start has block {doubled} more than once; if names are words, put commas between them")
     if not goal.strip():
         raise InputError(f"the goal is empty; write {_ANYWHERE} for a goal that asks for nothing")
-    return Problem(state, _read_goal(goal, notation), name)
+    return Problem(state, _read_goal(goal, notation, set(blocks_of(state))), name)
 
 
 def _towers(text: str) -> list[str]:
     return [tower.strip() for tower in fold(text).split(";") if tower.strip(", \t\r\n")]
 
 
-def _read_goal(text: str, notation: Notation) -> Goal:
+def _read_goal(text: str, notation: Notation, blocks: set[Block]) -> Goal:
     on: list[tuple[Block, Block | None]] = []
     clear: list[Block] = []
     for written in _towers(text):
@@ -112,6 +113,8 @@ def _read_goal(text: str, notation: Notation) -> Goal:
         tower = notation.read_tower(written.removeprefix(_ANYWHERE).removesuffix(_CLEAR), "the goal")
         if not tower:
             raise InputError(f"the goal: {written!r} names no block")
+        if unknown := set(tower) - blocks:
+            raise InputError(f"the goal names block {min(unknown)}, which is not in the start")
         on += zip(tower[1:], tower, strict=False)
         if not written.startswith(_ANYWHERE):
             on.append((tower[0], TABLE))

@@ -39,7 +39,7 @@ class Recipe:
 SHIPPED = {
     (recipe.family, recipe.role): recipe
     for recipe in (
-        Recipe("sequence", "policy", 8000, 3, 5, layers=2, width=64, learning_rate=0.004),
+        Recipe("sequence", "policy", 12000, 3, 5, layers=2, width=64, learning_rate=0.004),
         Recipe("sequence", "value", 8000, 3, 5, layers=2, width=64, learning_rate=0.004),
         Recipe("sequence", "world", 3000, 3, 5, layers=2, width=64, learning_rate=0.004),
         Recipe("relational", "policy", 4000, 4, 30, layers=5, width=48, learning_rate=0.003),

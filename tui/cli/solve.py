@@ -4,8 +4,10 @@ Exit status: 0 if every problem is solved, 1 if one is not, 2 for bad input."""
 
 import json
 import math
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
+from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
@@ -94,7 +96,9 @@ def solve(given: Given, settings: Settings, time_limit: float, write_plan: bool)
     try:
         source = given.load()
         search = Run(source.problem, settings, time_limit=time_limit, record=False)
-        search.load()
+        with redirect_stdout(sys.stderr):  # a user's part may print, and standard output is for results
+            search.load()
+            result = search.finish()
     except UnsolvableError as error:
         fields |= {
             "solved": False,
@@ -110,7 +114,7 @@ def solve(given: Given, settings: Settings, time_limit: float, write_plan: bool)
         message = str(error) if str(error).startswith(given.label) else f"{given.label[:80]}: {error}"
         return Report(fields | {"error": str(error)}, message, BAD_INPUT)
 
-    result, notation = search.finish(), Notation.for_blocks(source.problem.blocks)
+    notation = Notation.for_blocks(source.problem.blocks)
     plan, text = result.plan, f"{label}: {printable(result.summary())}"
     fields |= {
         "solved": result.solved,

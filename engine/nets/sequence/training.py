@@ -36,8 +36,10 @@ def _plan_example(rng: random.Random, blocks: list[Block]) -> Example:
 def _distance_example(rng: random.Random, blocks: list[Block]) -> Example:
     """The distance, then the plan. Only the digit is ever read, but on the digit alone the model never learns to
     compare the two states, and stays at guessing the average."""
-    prompt, plan = _plan_example(rng, blocks)
-    return prompt, DIGITS[min(len(plan) // 2, len(DIGITS) - 1)] + plan
+    problem = random_problem(rng, blocks)
+    plan = solve(problem.start, problem.goal).plan
+    digit = DIGITS[min(len(plan), len(DIGITS) - 1)]
+    return _SPELLING.goal_prompt(problem.start, problem.goal.towers), digit + _SPELLING.plan(plan) + END
 
 
 def _move_example(rng: random.Random, blocks: list[Block]) -> Example:

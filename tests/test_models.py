@@ -1,0 +1,221 @@
+import json
+import signal
+from dataclasses import replace
+
+import pytest
+import safetensors.torch
+import torch
+from hypothesis import given
+from support import SUSSMAN, problems, run_of
+
+from blockstep.engine.api import InputError, LegalMoves, Problem, distance, read_problem, seeded_problem
+from blockstep.engine.guides.protocols import Unreadable
+from blockstep.engine.nets import checkpoint
+from blockstep.engine.nets.card import read_card, shipped_path, user_folder
+from blockstep.engine.nets.quality import measure
+from blockstep.engine.nets.recipe import SHIPPED
+from blockstep.engine.nets.relational.scene import make_scenes
+from blockstep.engine.nets.sequence.alphabet import VOCABULARY, spelling
+from blockstep.engine.nets.sequence.transformer import make_batch
+from blockstep.engine.nets.trainer import Trainer
+from blockstep.engine.run.parts import choices, look_up
+from blockstep.engine.world.goal import Goal
+from blockstep.engine.world.state import blocks_of, make_state
+
+both_families = pytest.mark.parametrize("family", ["sequence", "relational"])
+TINY = ("--steps", 6, "--batch", 4, "--width", 8, "--layers", 1, "--blocks", "3-5")
+
+
+def guide(role, name):
+    return look_up(role, name).load(None)
+
+
+def answers(family, sample):
+    policy = guide("policy", family)([(each, each.start, LegalMoves(each.start)) for each in sample])
+    value = guide("value", family)([(each, each.start) for each in sample])
+    return [[*scores, estimate] for scores, estimate in zip(policy, value, strict=True)]
+
+
+@pytest.mark.parametrize(
+    ("family", "role", "blocks", "low", "high"),
+    [
+        ("sequence", "policy", 5, 0.96, 1),
+        ("sequence", "value", 5, 0, 0.5),
+        ("sequence", "world", 5, 0.995, 1),
+        ("sequence", "value", 8, 1.5, 99),
+        ("sequence", "world", 8, 0, 0.5),
+        ("relational", "policy", 26, 0.99, 1),
+        ("relational", "value", 8, 0, 0.1),
+        ("relational", "value", 26, 0, 0.5),
+        ("relational", "world", 50, 0.999, 1),
+    ],
+)
+def test_the_shipped_models_are_as_good_and_as_bad_as_stated(family, role, blocks, low, high):
+    assert low <= measure(role, guide(role, family), blocks, 1000 if blocks == 5 else 200, seed=1) <= high
+
+
+def test_the_shipped_models_came_from_the_stated_recipes():
+    for key, recipe in SHIPPED.items():
+        card = read_card(shipped_path(*key))
+        assert (card.recipe, card.steps_done) == (recipe, recipe.steps)
+    assert sum(shipped_path(*key).stat().st_size for key in SHIPPED if "relational" in key) < 2_000_000
+
+
+@pytest.mark.parametrize("search", ["greedy", "mcts", "best-first", "beam"])
+def test_the_relational_models_solve_26_blocks_on_default_settings(search):
+    problem = seeded_problem(26, 7)
+    result = run_of(problem, search, policy="relational", value="relational").finish()
+    assert len(result.plan) <= distance(problem.start, problem.goal) + 1
+
+
+@both_families
+def test_batch_neighbours_do_not_change_an_answer(family):
+    sample = [seeded_problem(blocks, 0) for blocks in (3, 9, 5, 12)]
+    for problem, together in zip(sample, answers(family, sample), strict=True):
+        assert together == pytest.approx(answers(family, [problem])[0], abs=2e-3)
+
+
+@pytest.mark.parametrize(
+    ("family", "names"), [("sequence", ["ant", "bee", "cat", "dog", "eel"]), ("relational", "zxywv")]
+)
+def test_names_do_not_matter(family, names):
+    problem = seeded_problem(5, 3)
+    new = dict(zip(problem.blocks, names, strict=True))
+    start, goal = (make_state(map(new.get, tower) for tower in state) for state in (problem.start, problem.target))
+    assert sorted(answers(family, [Problem(start, Goal(goal))])[0]) == pytest.approx(
+        sorted(answers(family, [problem])[0]), abs=2e-3
+    )
+
+
+def test_the_shared_prompt_gives_what_separate_sequences_give():
+    policy = guide("policy", "sequence")
+
+    def log_probability(prompt, character):
+        return (
+            policy.net.logits(make_batch([prompt]), len(prompt))[0, -1]
+            .log_softmax(-1)[VOCABULARY.index(character)]
+            .item()
+        )
+
+    slow = [log_probability("ac;b?abc|", x) + log_probability("ac;b?abc|" + x, y) for x, y in ("c_", "cb", "bc")]
+    assert policy([(SUSSMAN, SUSSMAN.start, LegalMoves(SUSSMAN.start))])[0] == pytest.approx(slow, abs=1e-3)
+
+
+def test_cached_decoding_gives_what_rereading_everything_gives():
+    net, prompts = guide("world", "sequence").net, ["ac;b?cb|", "ad;bfe;c?e_|"]
+    for prompt, fast in zip(prompts, net.complete(prompts, 24), strict=True):
+        written = ""
+        while not written.endswith("$"):
+            written += VOCABULARY[net.logits(make_batch([prompt + written]), 1).argmax()]
+        assert fast == written
+
+
+def test_what_the_world_model_writes_is_kept_as_written():
+    spell = spelling(("red", "sky"))
+    assert spell.read_state("aa;k$") == (("?k",), ("red", "red"))
+    garbled = spell.read_state("a|3$")
+    assert isinstance(garbled, Unreadable)
+    assert garbled.text == "a|3$"
+
+
+def test_the_sequence_models_refuse_13_blocks_and_name_another_unless_unused():
+    problem = seeded_problem(13, 0)
+    with pytest.raises(InputError, match=r"at most 12 blocks.*relational"):
+        run_of(problem, "greedy", policy="sequence")
+    assert run_of(problem, "astar", policy="sequence", value="exact").finish().solved
+
+
+def test_a_partial_goal_reaches_the_networks_as_its_completion():
+    assert answers("sequence", [read_problem("ac;b;d", "*cb")]) == answers(
+        "sequence", [read_problem("ac;b;d", "acb;d")]
+    )
+
+
+@given(problems(12, partial=False))
+def test_joint_links_are_the_nearest_block_related_in_each_way(problem):
+    blocks = blocks_of(problem.start)
+    now, wanted = (
+        {b: (t, h) for t, tower in enumerate(s) for h, b in enumerate(tower)} for s in (problem.start, problem.target)
+    )
+    for block, links in zip(blocks, make_scenes([(problem.start, problem.target)]).links[:, 4:].tolist(), strict=True):
+        together = [b for b in blocks if b != block and (now[b][0], wanted[b][0]) == (now[block][0], wanted[block][0])]
+        for link, way in zip(links, [(False, False), (True, False), (False, True), (True, True)], strict=True):
+            related = [b for b in together if (now[b] > now[block], wanted[b] > wanted[block]) == way]
+            assert [*blocks, None][link] == min(related, key=lambda b: abs(now[b][1] - now[block][1]), default=None)
+
+
+@pytest.mark.parametrize("key", SHIPPED, ids="-".join)
+def test_training_learns_and_resumes_to_the_same_weights(key, tmp_path):
+    recipe = replace(SHIPPED[key], steps=30, batch=16, width=16, layers=1, max_blocks=5, learning_rate=0.01)
+    whole, first, second = Trainer(recipe), Trainer(recipe), Trainer(recipe)
+    losses = [whole.step() for _ in range(30)]
+    assert [first.step() for _ in range(10)] == losses[:10]
+    first.suspend(tmp_path / "half")
+    second.resume(tmp_path / "half")
+    assert [second.step() for _ in range(20)] == losses[10:]
+    assert all(torch.equal(whole.weights[name], weight) for name, weight in second.weights.items())
+    assert sum(losses[-5:]) < 0.9 * sum(losses[:5])
+
+
+@pytest.fixture
+def _quick_measuring(monkeypatch):
+    monkeypatch.setattr(Trainer, "quality", lambda self, problems, real=Trainer.quality: real(self, 2))
+
+
+@pytest.mark.usefixtures("_quick_measuring")
+def test_a_trained_model_is_offered_and_never_overwritten_unasked(cli):
+    status, out, _ = cli("train", "relational", "value", "--name", "mine", *TINY)
+    saved = (user_folder() / "mine.safetensors").read_bytes()
+    assert (status, "mean absolute error" in out) == (0, True)
+    assert ("mine" in choices("value"), "mine" in choices("policy")) == (True, False)
+    assert cli("solve", "--start", "ab", "--goal", "ba", "--search", "astar", "--value", "mine")[0] == 0
+    assert "holds a value, not a policy" in cli("solve", "--random", 3, "--policy", "mine")[2]
+
+    for destination in (["--name", "mine"], ["--name", "sequence"], ["-o", shipped_path("relational", "value")]):
+        assert cli("train", "relational", "value", *destination, *TINY, "--seed", 1)[0] == 2
+    assert (user_folder() / "mine.safetensors").read_bytes() == saved
+    assert cli("train", "relational", "value", "--name", "mine", "--force", *TINY, "--seed", 1)[0] == 0
+    assert read_card(user_folder() / "mine.safetensors").recipe.seed == 1
+
+
+@pytest.mark.usefixtures("_quick_measuring")
+def test_ctrl_c_keeps_the_work_and_the_same_command_finishes_it(cli, monkeypatch):
+    def step(self, real=Trainer.step):
+        if self.steps_done == 2:
+            signal.raise_signal(signal.SIGINT)
+        return real(self)
+
+    cli("train", "sequence", "world", "--name", "whole", *TINY)
+    monkeypatch.setattr(Trainer, "step", step)
+    assert cli("train", "sequence", "world", "--name", "broken", *TINY)[0] == 130
+    assert "other settings" in cli("train", "sequence", "world", "--name", "broken", *TINY, "--seed", 5)[2]
+    assert "carrying on from step 3" in cli("train", "sequence", "world", "--name", "broken", *TINY)[2]
+    broken, whole = (checkpoint.load(path)[1] for path in sorted(user_folder().iterdir()))
+    assert all(torch.equal(whole[name], weight) for name, weight in broken.items())
+
+
+def test_bad_checkpoints_get_clear_errors(cli, file):
+    good = shipped_path("relational", "policy")
+    weights = safetensors.torch.load_file(good)
+    with safetensors.safe_open(good, "pt") as opened:
+        card = json.loads(opened.metadata()["blockstep"])
+    torch.save(weights, pickled := file("pickle.safetensors", ""))
+    cases = {
+        "not a readable safetensors file": [good.read_bytes()[:-9], pickled.read_bytes(), b""],
+        "not a blockstep checkpoint": [
+            safetensors.torch.save(weights),
+            safetensors.torch.save(weights, {"blockstep": "[]"}),
+        ],
+        "format 2; this blockstep reads format 1": [
+            safetensors.torch.save(weights, {"blockstep": json.dumps(card | {"format": 2})})
+        ],
+        "is damaged": [
+            safetensors.torch.save(weights | {"head.bias": torch.zeros(2)}, {"blockstep": json.dumps(card)})
+        ],
+    }
+    for message, contents in cases.items():
+        for number, content in enumerate(contents):
+            status, _, error = cli(
+                "solve", "--random", 3, "--policy", file(f"{message[-4:]}{number}.safetensors", content)
+            )
+            assert (status, message in error, error.count("\n")) == (2, True, 1), error
