@@ -43,7 +43,7 @@ class _Prompted:
         self.tokenizer, self.model = _load(name)
         self.preamble, self.stop = prompts.preamble(role), stop
         self.exchanges: dict[tuple[State, Move | None], Exchange] = {}
-        self._prefix = self.forward([self.tokenizer.encode(self.preamble)], None, 1).past_key_values
+        self._prefix = self.forward([self.tokenizer.encode(self.preamble)], None, 1).cache
 
     def encode(self, text: str) -> list[int]:
         return list(self.tokenizer.encode(text, add_special_tokens=False))
@@ -52,7 +52,7 @@ class _Prompted:
     def forward(self, rows: list[list[int]], cache: Any, keep: int) -> Any:
         if cache is not None and self.stop():
             raise Interrupted
-        return self.model(torch.tensor(rows), past_key_values=cache, use_cache=True, logits_to_keep=keep)
+        return self.model(torch.tensor(rows), cache=cache, use_cache=True, logits_to_keep=keep)
 
     def read(self, question: str) -> Any:
         return self.forward([self.encode(question)], copy.deepcopy(self._prefix), 1)
@@ -71,7 +71,7 @@ class LanguagePolicy(_Prompted):
         scores: list[float] = []
         for start in range(0, len(moves), _MOVES_AT_ONCE):
             answers = [self.encode(prompts.spell_move(move)) for move in moves[start : start + _MOVES_AT_ONCE]]
-            longest, cache = max(map(len, answers)), copy.deepcopy(read.past_key_values)
+            longest, cache = max(map(len, answers)), copy.deepcopy(read.cache)
             cache.batch_repeat_interleave(len(answers))
             padded = [(answer + [0] * longest)[: longest - 1] for answer in answers]
             later = self.forward(padded, cache, longest - 1).logits.log_softmax(-1)
@@ -99,7 +99,7 @@ class LanguageWorld(_Prompted):
             written = str(self.tokenizer.decode(tokens, skip_special_tokens=True))
             if "\n" in written or len(tokens) == limit or tokens[-1] == self.tokenizer.eos_token_id:
                 break
-            output = self.forward([tokens[-1:]], output.past_key_values, 1)
+            output = self.forward([tokens[-1:]], output.cache, 1)
         self.exchanges[state, move] = Exchange(self.preamble, question, written)
         return prompts.read_state(written)
 

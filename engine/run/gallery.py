@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from ..formats.notation import read_problem
+from ..search.task import Options
 from ..world.problem import Problem
 from .settings import Settings
 
@@ -20,7 +21,7 @@ class Example:
         return read_problem(self.start, self.goal, self.name)
 
 
-OPENING = Example("One block too many", "Six blocks, for models that were trained on five.", "ac;bfd;e", "abc;def")
+OPENING = Example("One block too many", "Six blocks, for models that were trained on five.", "a;bce;df", "ade;fbc")
 
 GALLERY = (
     OPENING,
@@ -35,5 +36,40 @@ GALLERY = (
         "A partial goal with named blocks: only red on green matters.",
         "red,blue;green,white,black",
         "*green,red",
+    ),
+    Example(
+        "Planning blind",
+        "The policy writes a whole plan at once, and loses track of the blocks. Greedy, which looks, solves it.",
+        "eacdbf",
+        "ab;fdce",
+        Settings("open-loop"),
+    ),
+    Example(
+        "Lost in the beam",
+        "The learned value prunes the way to the goal. With the exact value, the same beam solves it.",
+        "bc;daef",
+        "aeb;fcd",
+        Settings("beam", options=Options(width=2)),
+    ),
+    Example(
+        "Only in the model",
+        "A* finds a short cut that exists only in the world model's imagination.",
+        "ba;dcf;e",
+        "af;bedc",
+        Settings("astar", world="sequence"),
+    ),
+    Example(
+        "Look, then replan",
+        "The same problem and the same faulty model. MPC checks after every move, and gets there.",
+        "ba;dcf;e",
+        "af;bedc",
+        Settings("mpc", world="sequence"),
+    ),
+    Example(
+        "Twenty-six blocks",
+        "Far beyond the sequence models. The relational ones were built for it.",
+        "qwert;yuiopas;dfg;hjklz;xcvbnm",
+        "abcdefg;hijklmn;opqrst;uvwxyz",
+        Settings("best-first"),
     ),
 )

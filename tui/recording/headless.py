@@ -4,7 +4,8 @@ import asyncio
 import time
 from collections.abc import Iterable
 
-from textual.keys import KEY_ALIASES, Keys, _character_to_key
+from textual import events
+from textual.keys import KEY_ALIASES, Keys, _character_to_key, key_to_character
 from textual.pilot import Pilot
 from textual.strip import Strip
 
@@ -36,19 +37,33 @@ def parse_keys(text: str) -> list[str]:
     return keys
 
 
+async def _drain(app: BlockstepApp, pilot: Pilot[None]) -> None:
+    """A message may cause others, so wait until the queues have been found empty twice running."""
+    quiet = 0
+    while quiet < 2 and app.is_running and app.return_code is None:
+        await pilot.pause(0)
+        pumps = [app, *app.screen.walk_children(with_self=True)]
+        busy = app.screen._callbacks or any(pump.message_queue_size for pump in pumps)
+        quiet = 0 if busy else quiet + 1
+
+
 async def settle(app: BlockstepApp, pilot: Pilot[None]) -> None:
     """Wait until the screen shows the whole result of every key so far."""
-    await pilot.pause(0)
+    await _drain(app, pilot)
     player = app.stepper.player
     while app.is_running and (player.working or player.predicting or not player.session.loaded):
         await asyncio.sleep(0.002)
-    await pilot.pause(0)
+        await _drain(app, pilot)
 
 
 async def press(app: BlockstepApp, pilot: Pilot[None], keys: Iterable[str]) -> None:
+    """`Pilot.press` would wait for the processor to fall idle, which is slow, and no guide on a busy machine."""
     await settle(app, pilot)
     for key in keys:
-        await pilot.press(key)
+        name = _character_to_key(key) if len(key) == 1 else key
+        event = events.Key(name, key if len(key) == 1 else key_to_character(name))
+        event.set_sender(app)
+        app.post_message(event)
         await settle(app, pilot)
 
 
