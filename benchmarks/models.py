@@ -1,5 +1,9 @@
 """The shipped models on problems that played no part in training or choosing them."""
 
+import shutil
+import subprocess
+import sys
+import tempfile
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -63,14 +67,26 @@ def plans(data: Path) -> None:
     print("\nOne state through the relational value:", ", ".join(cells))
 
 
+def baseline_training(data: Path, role: str) -> float:
+    """CPU seconds for the lecture's recipe, in a copy that has no checkpoints to fall back on."""
+    call = {"policy": "plan_lab.train_proposer", "value": "lab.train_value", "world": "lab.train_world_model"}[role]
+    script = (
+        f"import time, plan_lab, search_lab as lab; t = time.process_time(); {call}(); print(time.process_time() - t)"
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        for path in (data / "baseline").glob("*.py"):
+            shutil.copy(path, folder)
+        return float(subprocess.check_output([sys.executable, "-c", script], cwd=folder).split()[-1])
+
+
 def quick(data: Path) -> None:
-    heading("`train sequence ROLE --quick`", "CPU seconds", "At 5 blocks")
+    heading("`train sequence ROLE --quick`", "CPU seconds", "The lecture's recipe", "At 5 blocks")
     for role, name in MEASURES.items():
         trainer = Trainer(replace(QUICK["sequence", role], seed=SEED))
         for _ in range(trainer.recipe.steps):
             trainer.step()
         figure = measure(role, trainer.family.guides[role](trainer.net), 5, 2000, SEED)
-        row(role, f"{trainer.cpu_seconds:.0f}", f"{name} {cell(role, figure)}")
+        row(role, f"{trainer.cpu_seconds:.0f}", f"{baseline_training(data, role):.0f}", f"{name} {cell(role, figure)}")
 
 
 def language(data: Path) -> None:

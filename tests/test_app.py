@@ -21,7 +21,7 @@ from blockstep.engine.api import (
 from blockstep.engine.run.gallery import GALLERY
 from blockstep.engine.run.searches import SEARCHES
 from blockstep.tui.draft import Draft
-from blockstep.tui.outline import rows_above, rows_below, window
+from blockstep.tui.outline import Outline, window
 from blockstep.tui.recording import headless
 from blockstep.tui.session import END, Session, Target
 from blockstep.tui.widgets.frontier import draw_frontier
@@ -31,10 +31,8 @@ from blockstep.tui.widgets.tree import draw_tree
 
 
 def session_at(target, search, problem=None, **options):
-    session = Session(
-        problem or seeded_problem(5, 1),
-        Settings(search, "uniform", "noisy:1.5", watch="none", options=Options(**options)),
-    )
+    settings = Settings(search, "uniform", "noisy:1.5", watch="none", options=Options(**options))
+    session = Session(Run(problem or seeded_problem(5, 1), settings))
     session.load()
     session.go(target)
     session.compute(60)
@@ -70,9 +68,9 @@ def test_the_trees_rows_are_its_nodes_in_order(when, height):
         return [node, *(row for child in node.children if child.born <= when for row in in_order(child))]
 
     rows = in_order(root)
-    assert [root, *rows_below(root, when)] == rows == [*rows_above(rows[-1], when)][::-1] + rows[-1:]
+    assert [root, *Outline(when).below(root)] == rows == [*Outline(when).above(rows[-1])][::-1] + rows[-1:]
     cursor = rows[len(rows) * 2 // 3]
-    pinned, shown = window(cursor, when, height)
+    pinned, shown = window(cursor, Outline(when), height)
     first = rows.index(shown[0])
     assert (cursor in shown, shown, len(pinned + shown)) == (
         True,

@@ -11,7 +11,20 @@ import pytest
 from blockstep.tui.recording.picture import font
 
 ROOT = Path(__file__).parent.parent
-LAYERS = ["errors", "wording", "world", "formats", "guides", "search", "nets", "run", "api"]
+LAYERS = [
+    "errors",
+    "wording",
+    "world",
+    "formats",
+    "guides",
+    "search",
+    "nets",
+    "run",
+    "debug",
+    "studies",
+    "monkeys",
+    "api",
+]
 
 
 def imports(path):

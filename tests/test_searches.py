@@ -31,7 +31,7 @@ from blockstep.engine.run.searches import SEARCHES
 from blockstep.engine.search.beam import Pruned
 from blockstep.engine.search.best_first import Popped
 from blockstep.engine.search.events import Expanded, Started
-from blockstep.engine.search.mcts import Descended
+from blockstep.engine.search.simulation import Descended
 from blockstep.engine.search.tree import Fate
 from blockstep.engine.world.goal import Goal
 from blockstep.engine.world.state import LegalMoves, apply_move, make_state
@@ -289,7 +289,7 @@ def test_the_puct_table_shows_the_figures_that_made_each_choice(c, gamma):
     assert max(map(len, live.values())) > 1
     for time, path in live.items():
         for node, visits, total, sibling_visits in path:
-            shown = next(run.timeline.trees.at(time).puct.edges(node.parent, time))
+            shown = next(run.timeline.trees.at(time).rule.edges(node.parent, time))
             assert (shown.child, shown.visits) == (node, visits)
             assert shown.q == (total / visits if visits else gamma**node.parent.value)
             assert shown.u == pytest.approx(c * node.prior * math.sqrt(sibling_visits + 1) / (1 + visits))

@@ -17,14 +17,17 @@ from textual.screen import Screen
 from ..engine.wording import printable
 from ..engine.world.problem import Problem
 from .ink import DARK, LIGHT
+from .jobs import Jobs
 from .refiner import Refiner
 from .screens.base import View
-from .screens.stepper import Stepper
+from .screens.debugger import Debugger
 from .session import Session
 
 if TYPE_CHECKING:
     from .draft import Draft
     from .playback import Playback
+
+_NOTICE_SECONDS, _FOR_EVER = 6, 1e9
 
 
 class BlockstepApp(App[None]):
@@ -37,12 +40,14 @@ class BlockstepApp(App[None]):
         for theme in (DARK, LIGHT):
             self.register_theme(theme)
         self.theme = (LIGHT if light else DARK).name
-        self.stepper = Stepper(session)
-        self.refiner = Refiner(self.run_worker, self._redraw)
+        self.jobs = Jobs(self, partial(self.tell, severity="error"))
+        self.stepper = Debugger(session, self.jobs)
+        self.refiner = Refiner(self.run_worker, self.redraw)
         self.folder = Path()
         """Where the file dialogs start."""
         self._playback = playback
-        self._draft: Draft | None = None
+        self._last_told: object = None
+        self.draft: Draft | None = None
 
     def get_default_screen(self) -> Screen[None]:
         return self.stepper
@@ -58,7 +63,9 @@ class BlockstepApp(App[None]):
 
     def on_unmount(self) -> None:
         """Threads poll these, and the process cannot end until they have."""
-        self.stepper.player.close()
+        self.jobs.closed = True
+        for session in self.stepper.sessions:
+            session.run.cancelled = True
         self.refiner.close()
 
     async def on_event(self, event: events.Event) -> None:
@@ -66,21 +73,31 @@ class BlockstepApp(App[None]):
             self.refiner.last_key = time.perf_counter()
         await super().on_event(event)
 
-    def _redraw(self) -> None:
-        if self.screen_stack and isinstance(self.screen, View):
-            self.screen.redraw()
+    def redraw(self) -> None:
+        """The screen on top, and the one that shows around it if it is a dialog."""
+        for screen in reversed(self.screen_stack):
+            if isinstance(screen, View):
+                screen.redraw()
+            if not screen.is_modal:
+                break
 
     def tell(self, message: str, severity: SeverityLevel = "information") -> None:
-        self.notify(printable(message), severity=severity, markup=False, timeout=8)
+        def expire() -> None:
+            if told is self._last_told:
+                self.clear_notifications()
+
+        told = self._last_told = object()
+        self.notify(printable(message), severity=severity, markup=False, timeout=_FOR_EVER)
+        self.jobs.after(_NOTICE_SECONDS, expire)
 
     def draft_of(self, problem: Problem) -> "Draft":
         """One draft lasts as long as the app, so that undo reaches back past leaving the editor."""
         from .draft import Draft
 
-        self._draft = self._draft or Draft(problem, self.stepper.session.settings.seed)
-        if self._draft.problem != problem:
-            self._draft.replace(problem)
-        return self._draft
+        self.draft = self.draft or Draft(problem, self.stepper.session.settings.seed)
+        if self.draft.problem != problem:
+            self.draft.replace(problem)
+        return self.draft
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         for binding in screen.own_bindings() if isinstance(screen, View) else ():

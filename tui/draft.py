@@ -57,9 +57,18 @@ class Draft:
         self.side, self.column = START, 0
         self.lifted: int | None = None
         """The column whose top block is in the hand."""
+        self.kept: set[Problem] = set()
+        """The problems that have been saved."""
         self._undo: list[Sketch] = []
         self._redo: list[Sketch] = []
         self._rng = random.Random(f"editor|{seed}")
+
+    @property
+    def unsaved(self) -> Problem | None:
+        """The latest problem that exists nowhere else. One from a file or the gallery has a name."""
+        problems = (sketch.problem() for sketch in [self.sketch, *reversed(self._undo[1:])] if self._undo)
+        latest = next((problem for problem in problems if not problem.name), None)
+        return None if latest in self.kept or (self._undo and latest == self._undo[0].problem()) else latest
 
     @property
     def held(self) -> Block | None:

@@ -144,6 +144,17 @@ def beside(columns: Sequence[Sequence[Line]], gap: Line) -> list[Line]:
     ]
 
 
+def paragraph(line: Line, width: int) -> list[Line]:
+    """Wrapped, with a margin on each side."""
+    return [[(" ", ""), *each] for each in wrapped(line, width - 2)]
+
+
+def hanging(label: Span, label_width: int, line: Line, width: int) -> list[Line]:
+    """Wrapped to the right of a label."""
+    rows = enumerate(wrapped(line, width - label_width - 3))
+    return [[(("" if index else label[0]).rjust(label_width) + "  ", label[1]), *row] for index, row in rows]
+
+
 def wrapped(line: Line, width: int) -> list[Line]:
     lines: list[Line] = [[]]
     room = width

@@ -3,65 +3,58 @@
 import asyncio
 import math
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
+from functools import partial
 
+from .jobs import Jobs
 from .session import END, Session
 
 SPEEDS = (0.5, 1, 2, 4, 8, 16, 64, 256, math.inf)
 """Steps a second."""
-_SLICE, _KEY_SLICE, _THREAD_SLICE = 0.004, 0.012, 0.03
-_FRAME = 1 / 20
-
-Spawn = Callable[[Coroutine[None, None, None]], object]
+_SLICE, _KEY_SLICE, _REVIEW_SLICE, THREAD_SLICE = 0.004, 0.012, 0.001, 0.03
+_FRAME, _REVIEW_FRAME = 1 / 20, 1 / 2
 
 
 class Player:
-    def __init__(self, session: Session, spawn: Spawn, on_change: Callable[[], None]) -> None:
-        self.session, self.spawn, self.on_change = session, spawn, on_change
+    def __init__(self, session: Session, jobs: Jobs, on_change: Callable[[], None]) -> None:
+        self.session, self.jobs, self.on_change = session, jobs, on_change
         self.speed: float = 2
         self.playing = False
-        self.working = self.predicting = False
         self._plays = 0
 
-    def replace(self, session: Session) -> None:
-        self.close()
+    def switch_to(self, session: Session) -> None:
+        self.pause()
+        self.session.target = None
         self.session = session
         self.serve()
-
-    def close(self) -> None:
-        self.pause()
-        self.session.run.cancelled = True
 
     def serve(self) -> None:
         """Work towards the session's target: at once if that is quick, else in the background."""
         session = self.session
-        if not self.working:
-            if session.target and session.loaded and session.run.quick:
+        if not self.jobs.is_running(self._work):
+            if session.busy and session.loaded and session.run.quick:
                 session.compute(_KEY_SLICE)
                 session.catch_up()
-            if session.target or not session.loaded:
-                self.working = True
-                self.spawn(self._work())
+            if session.busy or not session.loaded:
+                self.jobs.start(self._work)
+        if session.truth.instant:
+            session.read_on(_REVIEW_SLICE)
+        if session.has_reading:
+            self.jobs.start(self._review)
         self.on_change()
 
     def serve_watcher(self) -> None:
         """Call after drawing, which is what asks for a prediction."""
-
-        async def predict() -> None:
-            await asyncio.to_thread(self.session.predict)
-            self.predicting = False
-            self.on_change()
-
-        if self.session.wanted_prediction and not self.predicting:
-            self.predicting = True
-            self.spawn(predict())
+        if self.session.watcher.wanted:
+            self.jobs.start(self._watch)
 
     def play(self) -> None:
         self.playing = True
         self._plays += 1
-        self.spawn(self._play(self._plays))
+        self._tick(self._plays)
 
     def pause(self) -> None:
+        self.session.hunt = None
         if self.playing or self.session.target == END:
             self.playing, self.session.target = False, None
 
@@ -71,9 +64,19 @@ class Player:
             self.pause()
             self.play()
 
+    def _tick(self, number: int) -> None:
+        if self.playing and number == self._plays:
+            interval = max(1 / self.speed, _FRAME)
+            if self.session.at_end:
+                self.playing = False
+            elif self.session.target is None:
+                self.session.go(END) if self.speed == math.inf else self.session.go_steps(round(self.speed * interval))
+            self.jobs.after(interval, partial(self._tick, number))
+            self.serve()
+
     async def _work(self) -> None:
         drawn = time.perf_counter()
-        while (session := self.session).target or not session.loaded:
+        while (session := self.session).busy or not session.loaded:
             if not session.loaded:
                 await asyncio.to_thread(session.load)
             elif session.run.quick:
@@ -81,20 +84,27 @@ class Player:
                 await asyncio.sleep(0.001)
                 session.compute(_SLICE)
             else:
-                await asyncio.to_thread(session.compute, _THREAD_SLICE)
+                await asyncio.to_thread(session.compute, THREAD_SLICE)
             session.catch_up()
             if time.perf_counter() - drawn > _FRAME:
                 self.on_change()
                 drawn = time.perf_counter()
-        self.working = False
+        self.jobs.start(self._review)
         self.on_change()
 
-    async def _play(self, number: int) -> None:
-        while self.playing and number == self._plays:
-            interval = max(1 / self.speed, _FRAME)
-            if self.session.at_end:
-                self.playing = False
-            elif self.session.target is None:
-                self.session.go(END) if self.speed == math.inf else self.session.go_steps(round(self.speed * interval))
-            self.serve()
-            await asyncio.sleep(interval)
+    async def _review(self) -> None:
+        drawn = time.perf_counter()
+        while (session := self.session).has_reading and not session.busy:
+            if session.truth.instant:
+                await asyncio.sleep(0.001)
+                session.read_on(2 * _REVIEW_SLICE)
+            else:
+                await asyncio.to_thread(session.read_on, THREAD_SLICE)
+            if time.perf_counter() - drawn > _REVIEW_FRAME or not session.has_reading:
+                self.on_change()
+                drawn = time.perf_counter()
+
+    async def _watch(self) -> None:
+        while (watcher := self.session.watcher).wanted:
+            await asyncio.to_thread(watcher.answer)
+            self.on_change()

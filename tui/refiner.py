@@ -2,11 +2,10 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 
 from ..engine.run.truth import Truth
 from ..engine.world.state import State
-from .player import Spawn
 
 _GLANCE = 0.15
 """Seconds that each state on screen gets before any gets longer."""
@@ -17,7 +16,7 @@ _GIVE_WAY = 0.08
 class Refiner:
     """One thread proves the start's distance. Another works on whatever is on screen."""
 
-    def __init__(self, spawn: Spawn, on_change: Callable[[], None]) -> None:
+    def __init__(self, spawn: Callable[[Coroutine[None, None, None]], object], on_change: Callable[[], None]) -> None:
         self.spawn, self.on_change = spawn, on_change
         self.truth: Truth | None = None
         self.threads = 0

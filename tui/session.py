@@ -1,21 +1,31 @@
 """One run as the user is looking at it: the moment shown, the node pointed at, and what is true of them."""
 
 import math
+import threading
 import time
-from typing import NamedTuple
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
-from ..engine.errors import InputError, Interrupted, PartError
+from ..engine.debug.breakpoints import Breakpoint, Hit
+from ..engine.debug.review import Review
+from ..engine.errors import InputError
+from ..engine.formats.files import write_atomically
 from ..engine.guides.protocols import Exchange, Transcribed
-from ..engine.run.answers import Answerer
 from ..engine.run.driver import Run
-from ..engine.run.parts import Context, look_up
-from ..engine.run.settings import NO_WATCHER, Settings
+from ..engine.run.exports import EXPORTS, export_named
+from ..engine.run.saved import Predictions, save_run
+from ..engine.run.settings import Settings
 from ..engine.run.truth import Distance, Truth
 from ..engine.search.events import Event, Phase, Started
-from ..engine.search.requests import AskWorld
 from ..engine.search.tree import Node
-from ..engine.world.problem import Problem
 from ..engine.world.state import Move, State, apply_move, why_illegal
+from .watcher import Watcher
+
+if TYPE_CHECKING:
+    from ..engine.debug.diagnosis import Diagnosis
 
 
 class Target(NamedTuple):
@@ -28,44 +38,89 @@ class Target(NamedTuple):
 END = Target(math.inf)
 
 
+@dataclass
+class Hunt:
+    """A look through the events, one way, for the first that meets a condition."""
+
+    condition: Breakpoint
+    direction: int
+    missed: str
+    """What to say if none does."""
+    when: int = 0
+    hit: Hit | None = None
+    over: bool = False
+
+
 class Session:
-    def __init__(self, problem: Problem, settings: Settings, truth: Truth | None = None) -> None:
-        self.problem, self.chosen = problem, settings
-        self.run = Run(problem, settings)
-        self.settings, self.timeline = self.run.settings, self.run.timeline
-        self.truth = truth or Truth(problem)
-        self.when, self.by_phase = 0, False
+    def __init__(
+        self, run: Run, chosen: Settings | None = None, truth: Truth | None = None, watched: Predictions | None = None
+    ) -> None:
+        """`chosen` is the settings with their defaults left open. A run that has begun opens at its last event."""
+        self.run, self.problem, self.settings, self.timeline = run, run.problem, run.settings, run.timeline
+        self.chosen = chosen or run.settings
+        self.truth = truth or Truth(run.problem)
+        self.review = Review(run, self.truth if self.truth.instant else Truth(run.problem, lambda: run.cancelled))
+        self.wants_review = self.truth.instant
+        self.watcher = Watcher(run, watched or {})
+        self.diagnosis: Diagnosis | None = None
+        self.loaded = False
         self.target: Target | None = None
+        self.hunt: Hunt | None = None
         self.pinned: Node | None = None
         """The node that the user has moved the cursor to. Otherwise the cursor follows the search."""
-        self.loaded = False
-        self.trouble = ""
-        """Why a part could not be loaded or asked."""
-        self.wanted_prediction: tuple[State, Move] | None = None
-        """What a slow watcher should be asked next, off the screen's thread."""
-        self._watcher: Answerer | None = None
-        self._watcher_is_slow = self.watching and look_up("world", self.settings.watch).slow
-        self._predictions: dict[tuple[State, Move], State] = {}
+        self.folded: set[Node] = set()
+        self.preview: float | None = None
+        """Another c for the table, which the search did not use."""
+        self.remark = ""
+        """Why this moment is shown, if a hunt led to it."""
+        self._found: tuple[int, Hit] | None = None
         self._real_states: dict[int, State | None] = {}
-        next(self.run)
+        self._advancing = threading.Lock()
+        if not self.timeline.events:
+            next(run)
+        self.when, self.by_phase = len(self.timeline.events) - 1, False
 
     def load(self) -> None:
         """Slow, because it may import torch. Safe to call from another thread."""
-        try:
-            self.run.load()
-            if self.watching:
-                context = Context(self.settings.seed, lambda: self.run.cancelled)
-                world = look_up("world", self.settings.watch).load(context)
-                self._watcher = Answerer(self.problem, {"world": world}, context.stop)
-        except InputError as error:
-            self.trouble = str(error)
+        with suppress(InputError):  # a part that will not load ends the run when it is first asked, with the reason
+            if self.run.result is None:
+                self.run.load()
+        self.watcher.load()
         self.loaded = True
+
+    def save(self, path: Path) -> None:
+        """As a run file, or as the export that the name asks for. Safe to call from another thread."""
+        with self._advancing:
+            if export := export_named(path):
+                write_atomically(path, EXPORTS[export](self.run))
+            else:
+                save_run(path, self.run, dict(self.watcher.predictions))
 
     # Moving through time
 
+    @property
+    def busy(self) -> bool:
+        return bool(self.target or self.hunt)
+
+    def show(self, when: int, by_phase: bool = False) -> None:
+        self.when, self.by_phase, self.pinned, self.remark = when, by_phase, None, ""
+
     def go(self, target: Target) -> None:
-        self.target = target
+        self.target, self._found = target, None
         self.catch_up()
+
+    def arrive(self, when: int, hit: Hit) -> None:
+        """Go to the step that holds an event, and point at what was found there."""
+        self.target, self._found = Target(self.timeline.step_at(when)), (when, hit)
+        self.catch_up()
+
+    def begin(self, hunt: Hunt) -> None:
+        """From the last find if that is on screen, so that two in one step are both seen."""
+        if self._found and self.remark:
+            hunt.when = self._found[0] + hunt.direction
+        else:
+            hunt.when = self.when + 1 if hunt.direction > 0 else self.timeline.step_times(self.step).start - 1
+        self.target, self.hunt = None, hunt
 
     def go_steps(self, steps: int) -> None:
         """Keys that arrive before the last one has been served add up."""
@@ -82,22 +137,66 @@ class Session:
         self.go(Target(max(0, here + phases), by_phase=True))
 
     def compute(self, seconds: float) -> None:
-        """Advance the run towards the target for about this long. Safe to call from another thread."""
+        """Work towards the target, or on the hunt, for about this long. Safe to call from another thread."""
+        self._repeat(self._work, seconds)
+
+    def run_ahead(self, seconds: float) -> None:
+        """Advance the run without moving the view. Safe to call from another thread."""
+        self._repeat(lambda: next(self.run, None) is not None, seconds)
+
+    @property
+    def has_reading(self) -> bool:
+        return self.wants_review and self.review.behind
+
+    def read_on(self, seconds: float) -> None:
         deadline = time.perf_counter() + seconds
-        while (target := self.target) and self._known(target) <= target.number and next(self.run, None):
-            if time.perf_counter() > deadline:
-                break
+        while self.has_reading and time.perf_counter() < deadline:
+            self.review.read_next()
+
+    def _repeat(self, work: Callable[[], bool], seconds: float) -> None:
+        """Waits no longer than it would work for another thread to let go of the run."""
+        deadline = time.perf_counter() + seconds
+        if self._advancing.acquire(timeout=seconds):
+            try:
+                while work() and time.perf_counter() < deadline:
+                    pass
+            finally:
+                self._advancing.release()
+
+    def _work(self) -> bool:
+        """Do a little, and say whether there is more to do."""
+        if (hunt := self.hunt) is None:
+            return bool((target := self.target) and self._known(target) <= target.number and next(self.run, None))
+        if hunt.when < 0 or (hunt.when >= len(self.timeline.events) and not next(self.run, None)):
+            hunt.over = True
+        elif hit := hunt.condition(self.review, hunt.when):
+            hunt.hit, hunt.over = hit, True
+        else:
+            hunt.when += hunt.direction
+        return not hunt.over
 
     def catch_up(self) -> None:
-        """Show the moment nearest to the target."""
-        if target := self.target:
+        """Show the moment nearest to the target, or what the hunt has found."""
+        if (hunt := self.hunt) and hunt.over:
+            self.hunt = None
+            if hunt.hit:
+                self.arrive(hunt.when, hunt.hit)
+            else:
+                self._found = None
+                if hunt.direction > 0:
+                    self.go(END)
+                self.remark = hunt.missed
+        elif target := self.target:
             finished, known = self.run.result is not None, self._known(target)
             number = int(min(target.number, known - 1))
             when = number if target.by_phase else self.timeline.step_ends[number]
             if known > target.number or finished:
                 self.target = None
             if when > self.when or self.target is None:
-                self.when, self.by_phase, self.pinned = when, target.by_phase, None
+                self.show(when, target.by_phase)
+            if self._found and self.target is None:
+                node, self.remark = self._found[1]
+                self.pinned = node if node.id >= self.tree.node.id else None
 
     def _known(self, target: Target) -> int:
         return len(self.timeline.events if target.by_phase else self.timeline.step_ends)
@@ -152,10 +251,6 @@ class Session:
         """Whether the tree's states are a world model's predictions."""
         return self.settings.world != "simulator"
 
-    @property
-    def watching(self) -> bool:
-        return not self.imagined and self.settings.watch != NO_WATCHER
-
     def distance(self, node: Node) -> Distance | None:
         return self.truth.distance(node.state, node.parent.state if node.parent and not self.imagined else None)
 
@@ -179,28 +274,10 @@ class Session:
             self._real_states[node.id] = state
         return state
 
-    def prediction(self, state: State, move: Move) -> State | None:
-        """What the watching model says. None until it is loaded and has answered."""
-        if self._watcher and (state, move) not in self._predictions:
-            self.wanted_prediction = (state, move)
-            if not self._watcher_is_slow:
-                self.predict()
-        return self._predictions.get((state, move))
-
-    def predict(self) -> None:
-        """Answer the wanted prediction. Safe to call from another thread."""
-        if self._watcher and (wanted := self.wanted_prediction):
-            try:
-                (self._predictions[wanted],) = self._watcher.answer(AskWorld([wanted]))
-            except (PartError, Interrupted) as error:
-                self._watcher, self.trouble = None, f"No longer watching: {error}."
-            if self.wanted_prediction == wanted or not self._watcher:
-                self.wanted_prediction = None
-
     def exchanges(self) -> dict[str, Exchange]:
         """The language models' prompts and raw output for what is on screen, by role."""
         node = self.cursor
-        parts = {**self.run.parts, **(self._watcher.parts if self._watcher else {})}
+        parts = self.run.parts if self.imagined else {**self.run.parts, "world": self.watcher.world}
         keys = {"policy": (self.decision[0].state, None), "world": ((node.parent or node).state, node.move)}
         return {
             role: part.exchanges[keys[role]]

@@ -8,18 +8,29 @@ from ..errors import InputError
 MAX_FILE_BYTES = 8 * 2**20
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     """The file's UTF-8 text. The caller adds the file's name to any error."""
     try:
         with path.open(encoding="utf-8-sig") as file:
-            text = file.read(MAX_FILE_BYTES + 1)
+            text = file.read(limit + 1)
     except OSError as error:
         raise InputError(error.strerror or str(error)) from error
     except UnicodeDecodeError as error:
         raise InputError("the file is not UTF-8 text; save it as UTF-8") from error
-    if len(text) > MAX_FILE_BYTES:
-        raise InputError(f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MB")
+    if len(text) > limit:
+        raise InputError(f"the file is larger than the limit of {limit // 2**20:,} MB")
     return text
+
+
+def is_json(path: Path) -> bool:
+    """Whether a file is for the run reader. Only a regular file is looked into, because a pipe can be read once."""
+    try:
+        if not path.is_file():
+            return False
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            return file.read(1024).lstrip().startswith("{")
+    except OSError:
+        return False  # reading it gives the reason
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

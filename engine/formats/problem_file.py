@@ -9,7 +9,7 @@ from pathlib import Path
 from ..errors import InputError, UnsolvableError
 from ..world.problem import Problem
 from . import notation
-from .files import read_text, write_atomically
+from .files import is_json, read_text, write_atomically
 from .pddl import problem as pddl_problem
 from .pddl import write as pddl_write
 from .pddl.dialect import Dialect
@@ -45,6 +45,8 @@ def naming(path: Path) -> Iterator[None]:
 
 def load_problem(path: Path, domain: Path | None = None) -> Source:
     with naming(path):
+        if is_json(path):
+            raise InputError("this is JSON, not a problem; if it is a saved run, open it with blockstep FILE")
         text = read_text(path)
         if _PDDL.search(re.sub(r"(?m)^[ \t]*[#;].*", "", text)):
             return _read_pddl(parse(text), path, domain)

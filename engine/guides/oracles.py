@@ -1,17 +1,39 @@
-"""Values built on the true distance, exact or with errors of a chosen kind."""
+"""Guides built on the true distance: exact, or with errors of a chosen kind."""
 
 import math
 import random
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
+from ..errors import Interrupted
 from ..formats.notation import Notation
-from ..world.exact import Stop, distance, never
+from ..world.exact import Stop, distance, never, solve
 from ..world.generate import random_state
 from ..world.problem import Problem
-from .protocols import Value, ValueQuery
+from ..world.state import Move, State, apply_move
+from .protocols import Policy, Value, ValueQuery
 
 ERROR_SAMPLE = 256
+_EVERY_MOVE_BLOCKS = 30
+_WASTEFUL = math.log(1e-9)
+
+
+def exact_policy(stop: Stop = never) -> Policy:
+    """Equal priors for the optimal moves and next to none for the rest. Above 30 blocks, it names one optimal move."""
+
+    def scores(problem: Problem, state: State, moves: Sequence[Move]) -> list[float]:
+        if not problem.is_possible(state) or problem.is_goal(state):
+            optimal = set(moves)
+        elif len(problem.blocks) <= _EVERY_MOVE_BLOCKS:
+            here = distance(state, problem.goal, stop)
+            optimal = {move for move in moves if distance(apply_move(state, move), problem.goal, stop) < here}
+        elif (solution := solve(state, problem.goal, stop)).proven:
+            optimal = {solution.plan[0]}
+        else:
+            raise Interrupted
+        return [-math.log(len(optimal)) if move in optimal else _WASTEFUL for move in moves]
+
+    return lambda queries: [scores(*query) for query in queries]
 
 
 def exact_value(stop: Stop = never) -> Value:

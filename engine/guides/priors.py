@@ -2,7 +2,8 @@
 
 import math
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -41,6 +42,14 @@ class Priors:
         self.probabilities = array("d", (weights[order] / (total or 1)).tobytes())
         self.legal_mass = min(1.0, math.exp(min(best, 0)) * total)
         """The probability that the policy gave to legal moves before they were normalised."""
+
+    @classmethod
+    def ranked(cls, state: State, order: Iterable[int], probabilities: Iterable[float], legal_mass: float) -> Self:
+        """From figures that are already ranked and normalised."""
+        self = cls.__new__(cls)
+        self.state, self.legal_mass = state, legal_mass
+        self.order, self.probabilities = array("i", order), array("d", probabilities)
+        return self
 
     def __len__(self) -> int:
         return len(self.order)

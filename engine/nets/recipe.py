@@ -51,5 +51,5 @@ SHIPPED = {
 
 QUICK = {
     key: replace(recipe, steps=steps)
-    for (key, recipe), steps in zip(SHIPPED.items(), (2200, 1600, 1300, 400, 400, 200), strict=True)
+    for (key, recipe), steps in zip(SHIPPED.items(), (2500, 1600, 1900, 400, 400, 200), strict=True)
 }

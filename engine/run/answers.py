@@ -1,102 +1,117 @@
-"""Answering a search's requests: batching, caching, counting and checking what the parts say."""
+"""Answering one run's requests: from its own cache, from outputs known earlier, or else from its parts."""
 
-import math
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
 
-import numpy as np
-
-from ..errors import Interrupted, PartError
+from ..errors import Interrupted
 from ..guides.priors import Priors
-from ..guides.protocols import Proposer
-from ..guides.rules import simulator
 from ..search.requests import AskPolicy, AskProposal, AskSolver, AskValue, AskWorld, Request
 from ..world.exact import Stop, solve
 from ..world.problem import Problem
-from ..world.state import LegalMoves, Move, State
+from ..world.state import LegalMoves, Move, State, apply_move
 from .parts import ROLES
+from .queries import ASK
 
 BATCH = 128
 """The most queries in one call of a part. It bounds memory, and the wait before a time limit is noticed."""
+KINDS = (*ASK, "solver")
 
-Key = TypeVar("Key", bound=Hashable)
-Answer = TypeVar("Answer")
+Outputs = dict[str, dict[Any, Any]]
+"""By kind, each question and its answer, in the order first asked."""
+
+
+class Earlier(Protocol):
+    def recall(self, kind: str, questions: Sequence[Any]) -> dict[Any, Any]:
+        """The answers that are known. Each question comes once."""
+
+
+@dataclass(frozen=True)
+class Known:
+    """Another run's outputs. Floats vary with a batch's make-up, so only these make its steps come out the same."""
+
+    outputs: Outputs
+
+    def recall(self, kind: str, questions: Sequence[Any]) -> dict[Any, Any]:
+        known = self.outputs.get(kind, {})
+        return {question: known[question] for question in questions if question in known}
+
+
+@dataclass(frozen=True)
+class Edits:
+    """What the user has decided in the parts' place, wherever the search meets these states."""
+
+    moves: Mapping[State, Move] = field(default_factory=dict)
+    values: Mapping[State, float] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.moves) + len(self.values)
+
+    def recall(self, kind: str, questions: Sequence[Any]) -> dict[Any, Any]:
+        if kind == "value":
+            return {state: self.values[state] for state in questions if state in self.values}
+        forced = [state for state in questions if kind == "policy" and state in self.moves]
+        return {
+            state: Priors.ranked(state, [LegalMoves(state).position(self.moves[state])], [1.0], 1.0) for state in forced
+        }
 
 
 class Answerer:
-    """The caches belong to one run: floats vary with a batch's make-up, so a shared cache would make a run depend
-    on the runs before it."""
+    """The cache belongs to one run: a shared one would make a run depend on the runs before it."""
 
-    def __init__(self, problem: Problem, parts: Mapping[str, Any], stop: Stop) -> None:
-        self.problem, self.parts, self.stop = problem, parts, stop
+    def __init__(
+        self,
+        problem: Problem,
+        part: Callable[[str], Any],
+        stop: Stop,
+        earlier: Sequence[Earlier] = (),
+        *,
+        simulated: bool = False,
+    ) -> None:
+        self.problem, self.part, self.stop, self.earlier, self.simulated = problem, part, stop, earlier, simulated
         self.calls = dict.fromkeys(ROLES, 0)
         """Queries by role, whether or not they were answered from a cache."""
-        self._priors: dict[State, Priors] = {}
-        self._values: dict[State, float] = {}
-        self._predictions: dict[tuple[State, Move], State] = {}
+        self.outputs: Outputs = {kind: {} for kind in KINDS}
 
     def answer(self, request: Request) -> Any:
         match request:
             case AskWorld(transitions):
-                cache = {} if self.parts["world"] is simulator else self._predictions
-                return self._cached("world", cache, transitions, self._predict)
+                self.calls["world"] += len(transitions)
+                if self.simulated:
+                    return [apply_move(state, move) for state, move in transitions]
+                return self._cached("world", transitions)
             case AskPolicy(states):
-                return self._cached("policy", self._priors, states, self._rank)
+                self.calls["policy"] += len(states)
+                return self._cached("policy", states)
             case AskValue(states):
-                return self._cached("value", self._values, states, self._estimate)
+                self.calls["value"] += len(states)
+                return self._cached("value", states)
             case AskProposal(state):
-                if not isinstance(policy := self.parts["policy"], Proposer):
-                    return None
-                self.calls["policy"] += 1
-                return self._call("policy", policy.propose, [(self.problem, state)])[0]
+                (plan,) = self._cached("proposal", [state])
+                self.calls["policy"] += plan is not None
+                return plan
             case AskSolver(state):
-                return solve(state, self.problem.goal, self.stop)
+                return self._cached("solver", [state])[0]
 
-    def _cached(
-        self, role: str, cache: dict[Key, Answer], keys: Sequence[Key], ask: Callable[[list[Key]], Sequence[Answer]]
-    ) -> list[Answer]:
-        self.calls[role] += len(keys)
-        missing = [key for key in dict.fromkeys(keys) if key not in cache]
-        for start in range(0, len(missing), BATCH):
-            if start and self.stop():
-                raise Interrupted
-            batch = missing[start : start + BATCH]
-            cache.update(zip(batch, ask(batch), strict=True))
-        return [cache[key] for key in keys]
+    def _cached(self, kind: str, questions: Sequence[Any]) -> list[Any]:
+        cache = self.outputs[kind]
+        if missing := [question for question in dict.fromkeys(questions) if question not in cache]:
+            found: dict[Any, Any] = {}
+            for source in self.earlier:
+                found |= source.recall(kind, missing)
+            unknown = [question for question in missing if question not in found] if found else missing
+            for start in range(0, len(unknown), BATCH):
+                if start and self.stop():
+                    raise Interrupted
+                batch = unknown[start : start + BATCH]
+                found.update(zip(batch, self._ask(kind, batch), strict=True))
+            for question in missing:
+                cache[question] = found[question]
+        return [cache[question] for question in questions]
 
-    def _call(self, role: str, part: Callable[[Any], Any], queries: Sequence[Any]) -> list[Any]:
-        try:
-            answers = list(part(queries)) if queries else []
-        except (Interrupted, PartError):
-            raise
-        except (Exception, SystemExit) as error:
-            raise PartError(f"the {role} raised {type(error).__name__}: {error}") from error
-        if len(answers) != len(queries):
-            raise PartError(f"the {role} gave {len(answers)} answers to {len(queries)} queries")
-        return answers
-
-    def _rank(self, states: list[State]) -> list[Priors]:
-        queries = [(self.problem, state, moves) for state in states if (moves := LegalMoves(state))]
-        scores = {}
-        for (_, state, moves), answer in zip(queries, self._call("policy", self.parts["policy"], queries), strict=True):
-            scores[state] = row = np.asarray(answer, np.float64)
-            if row.shape != (len(moves),):
-                raise PartError(f"the policy gave {row.size} scores for {len(moves)} moves")
-            if not row.max() < math.inf:
-                raise PartError(f"the policy gave a move the log-probability {row.max()}")
-        return [Priors(state, scores.get(state, ())) for state in states]
-
-    def _estimate(self, states: list[State]) -> list[float]:
-        queries = [(self.problem, state) for state in states if state and not self.problem.is_goal(state)]
-        estimates = {}
-        for (_, state), answer in zip(queries, self._call("value", self.parts["value"], queries), strict=True):
-            try:
-                estimates[state] = estimate = float(answer)
-            except (TypeError, ValueError, RuntimeError, OverflowError):
-                estimate = math.nan
-            if not estimate > -math.inf:
-                raise PartError(f"the value gave {repr(answer)[:60]}, which is not a number of moves")
-        return [estimates.get(state, 0.0 if state else math.inf) for state in states]
-
-    def _predict(self, transitions: list[tuple[State, Move]]) -> list[State]:
-        return self._call("world", self.parts["world"], [(self.problem, state, move) for state, move in transitions])
+    def _ask(self, kind: str, questions: Sequence[Any]) -> Sequence[Any]:
+        if kind == "solver":
+            solutions = [solve(state, self.problem.goal, self.stop) for state in questions]
+            return [(solution.plan, solution.lower_bound) for solution in solutions]
+        role, ask = ASK[kind]
+        return ask(self.part(role), [(self.problem, question) for question in questions])

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +11,7 @@ from ..search.events import EndOfStep, Event, FrontierChanged, Started
 from ..search.task import Outcome, Reason, Task
 from ..search.tree import Node, Tree, TreeFull
 from ..world.problem import Problem
-from .answers import Answerer
+from .answers import Answerer, Earlier, Edits, Known
 from .parts import Context, look_up
 from .result import Finished, Result, judge
 from .settings import Settings
@@ -25,10 +25,15 @@ def node_limit(blocks: int) -> int:
     return min(500_000, 100_000_000 // blocks)
 
 
+class _Ended(Exception):  # noqa: N818 - a signal, not a fault
+    pass
+
+
 class Run:
     """One search on one problem. Iterate over it for its events, or call `finish`.
 
-    `parts` replaces named parts by role. Without `record`, no timeline is kept.
+    `parts` replaces named parts by role. Without `record`, no timeline is kept. What `earlier` knows is not asked
+    again, and `edits` overrule both.
     """
 
     def __init__(
@@ -39,24 +44,33 @@ class Run:
         parts: Mapping[str, Any] | None = None,
         time_limit: float = math.inf,
         record: bool = True,
+        earlier: Earlier | None = None,
+        edits: Edits | None = None,
     ) -> None:
         self.problem, self.settings = problem, (settings or Settings()).resolved(problem)
-        self.timeline = Timeline()
+        self.tree = Tree(node_limit(len(problem.blocks)))
+        self.timeline = Timeline(self.tree)
         self.result: Result | None = None
         self.cancelled = False
-        self.parts = dict(parts or {})
-        self._tree = Tree(node_limit(len(problem.blocks)))
-        self._answerer = Answerer(problem, self.parts, self._should_stop)
+        self.given, self.edits = dict(parts or {}), edits or Edits()
+        self.parts = dict(self.given)
+        """The given parts, and those loaded so far."""
+        sources = [source for source in (earlier, self.edits) if source]
+        simulated = self.settings.world == "simulator" and "world" not in self.parts
+        self.answerer = Answerer(problem, self._part, self._should_stop, sources, simulated=simulated)
         self._record, self._time_limit = record, time_limit
-        self._seconds, self._resumed = 0.0, 0.0
+        self.seconds, self._resumed = 0.0, 0.0
         self._events = self._drive()
 
     def load(self) -> None:
-        """Load the parts now. Otherwise that happens after the first event, which needs none."""
+        """Load the parts now. Otherwise each is loaded when it is first asked."""
         for role in self.settings.roles:
-            if role not in self.parts:
-                context = Context(self.settings.seed, self._should_stop)
-                self.parts[role] = look_up(role, self.settings.part(role)).load(context)
+            self._load(role)
+
+    def branch(self, edits: Edits) -> "Run":
+        """A new run that takes the same steps as this one until it meets one of the edits."""
+        both = Edits({**self.edits.moves, **edits.moves}, {**self.edits.values, **edits.values})
+        return Run(self.problem, self.settings, parts=self.given, earlier=Known(self.answerer.outputs), edits=both)
 
     @cached_property
     def quick(self) -> bool:
@@ -72,7 +86,7 @@ class Run:
         try:
             return next(self._events)
         finally:
-            self._seconds = self._elapsed()
+            self.seconds = self._elapsed()
 
     def finish(self) -> Result:
         for _ in self:
@@ -80,14 +94,19 @@ class Run:
         assert self.result is not None
         return self.result
 
+    def end(self, reason: Reason, detail: str) -> None:
+        """End a run that has begun, for a reason outside the search."""
+        self._resumed = time.perf_counter()
+        self._events.throw(_Ended(reason, detail))
+
     def _elapsed(self) -> float:
-        return self._seconds + time.perf_counter() - self._resumed
+        return self.seconds + time.perf_counter() - self._resumed
 
     def _should_stop(self) -> bool:
         return self.cancelled or self._elapsed() >= self._time_limit
 
-    def _drive(self) -> Iterator[Event]:
-        settings, tree, timeline = self.settings, self._tree, self.timeline
+    def _drive(self) -> Generator[Event, None, None]:
+        settings, tree, timeline = self.settings, self.tree, self.timeline
         assert settings.options.max_depth is not None
         task = Task(
             self.problem.start,
@@ -96,6 +115,8 @@ class Run:
             tree,
             settings.options.max_depth,
             settings.budget,
+            settings.seed,
+            self.edits.moves,
         )
         search = settings.info.run(task)
         # The exact solver answers a time limit with its best plan so far, which is then played to the end.
@@ -109,9 +130,6 @@ class Run:
                     latest = message.node
                     self._note(message)
                     yield message
-                    if tree.now == 1:
-                        self._load_or_fail()
-                        self._resumed = time.perf_counter()
                 elif isinstance(message, EndOfStep):
                     timeline.end_step()
                     if timed and self._should_stop():
@@ -120,7 +138,7 @@ class Run:
                     if self._record:
                         timeline.frontiers.set(tree.now, message.frontier)
                 else:
-                    answer = self._answerer.answer(message)
+                    answer = self.answerer.answer(message)
         except StopIteration as stop:
             outcome = stop.value
         except TreeFull:
@@ -129,21 +147,32 @@ class Run:
             outcome = Outcome(Reason.TIME, latest)
         except PartError as error:
             outcome = Outcome(Reason.PART, latest, detail=str(error))
-        result = judge(self.problem, outcome, tree.expansions, self._answerer.calls, self._elapsed())
+        except _Ended as ended:
+            outcome = Outcome(ended.args[0], latest, detail=ended.args[1])
+        result = judge(self.problem, outcome, tree.expansions, self.answerer.calls, self._elapsed())
         self._note(finished := Finished(outcome.node, result))
         self.result = result
         yield finished
 
-    def _load_or_fail(self) -> None:
-        try:
-            self.load()
-        except InputError as error:
-            raise PartError(str(error)) from error
+    def _load(self, role: str) -> None:
+        if role not in self.parts:
+            context = Context(self.settings.seed, self._should_stop)
+            self.parts[role] = look_up(role, self.settings.part(role)).load(context)
+
+    def _part(self, role: str) -> Any:
+        if role not in self.parts:
+            began = time.perf_counter()
+            try:
+                self._load(role)
+            except InputError as error:
+                raise PartError(str(error)) from error
+            self._resumed += time.perf_counter() - began
+        return self.parts[role]
 
     def _note(self, event: Event) -> None:
-        tree = self._tree
+        tree = self.tree
         if self._record:
-            self.timeline.record(event, (tree.nodes, tree.expansions, *self._answerer.calls.values()))
+            self.timeline.record(event, (len(tree.nodes), tree.expansions, *self.answerer.calls.values()))
             if isinstance(event, Started | Finished):
                 self.timeline.end_step()
         tree.now += 1

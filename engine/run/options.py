@@ -61,7 +61,19 @@ class OptionInfo:
     """What leaving it out means, where the default is None."""
 
 
-INNER_SEARCHES = ("astar", "best-first", "mcts", "beam", "greedy", "open-loop")
+INNER_SEARCHES = (
+    "astar",
+    "best-first",
+    "mcts",
+    "beam",
+    "greedy",
+    "open-loop",
+    "dfs",
+    "weighted",
+    "greedy-best-first",
+    "uct",
+    "gumbel",
+)
 _COUNT = whole_number(1, 10**9)
 _BUDGETS = (None, 10, 25, 50, 100, 200, 500, 1000, 10_000, 100_000)
 
@@ -92,7 +104,7 @@ OPTIONS = {
     ),
     "c": OptionInfo(
         "c",
-        "The weight of U: higher follows the prior more, lower follows Q.",
+        "The weight of U: higher explores more, lower follows Q.",
         real_number(0, 1e6),
         (None, 0.0, 0.1, 0.3, 0.5, 1.0, 2.0, 5.0),
         "auto",
@@ -106,6 +118,23 @@ OPTIONS = {
     ),
     "simulations": OptionInfo(
         "simulations", "The most descents, counting those that meet a dead end.", _COUNT, _BUDGETS, "auto"
+    ),
+    "slack": OptionInfo(
+        "slack",
+        "Prune a state when g + value exceeds the start's value by more than this.",
+        real_number(0, 1e6),
+        (0.0, 1.0, 2.0, 3.0, 5.0, 10.0),
+    ),
+    "rollout": OptionInfo(
+        "rollout",
+        "The most moves in a rollout. The value judges where it ends.",
+        whole_number(0, 10**6),
+        (None, 0, 2, 4, 8, 16),
+        "auto",
+    ),
+    "sampled": OptionInfo("m", "How many moves are sampled at each root.", whole_number(1, 10**4), (2, 4, 8, 16)),
+    "per_move": OptionInfo(
+        "n", "The simulations shared among them before one is made.", whole_number(1, 10**6), (4, 8, 16, 32, 64, 200)
     ),
     "inner": OptionInfo("inner", "The search that makes each plan.", one_of(*INNER_SEARCHES), INNER_SEARCHES),
     "inner_budget": OptionInfo("inner budget", "The most states to expand for one plan.", _COUNT, _BUDGETS, "auto"),

@@ -14,7 +14,9 @@ from ..nets.sequence.alphabet import LETTERS
 from ..world.exact import Stop
 from .options import real_number
 
+SAVED = "saved"
 ROLES = ("policy", "value", "world")
+EXACT = {"policy": "exact", "value": "exact", "world": "simulator"}
 _MAX_BLOCKS = {"sequence": len(LETTERS)}
 _ALTERNATIVES = {"policy": "relational or uniform", "value": "relational or exact", "world": "relational or simulator"}
 
@@ -34,11 +36,16 @@ class Part:
     max_blocks: int | None = None
     slow: bool = False
     """Whether one call may take long enough to hold up the keyboard."""
+    needs_consent: bool = False
+    """Whether loading it runs code or downloads, which only the user's own command line or picker may ask for."""
 
 
 @lru_cache(maxsize=16)
 def _load_network(path: Path, modified: int) -> Any:
-    from ..nets.checkpoint import load_guide
+    try:
+        from ..nets.checkpoint import load_guide
+    except ImportError as error:
+        raise InputError(f"the networks need torch: {error}") from None
 
     return load_guide(path)
 
@@ -57,7 +64,10 @@ def _shipped(role: str, by_sequence: str, by_relations: str) -> dict[str, Part]:
 
 _NAMED = {
     "policy": _shipped("policy", "writes plans", "scores moves")
-    | {"uniform": Part("Every legal move is equally likely.", lambda _: rules.uniform_policy)},
+    | {
+        "uniform": Part("Every legal move is equally likely.", lambda _: rules.uniform_policy),
+        "exact": Part("Only the optimal moves: a perfect policy.", lambda run: oracles.exact_policy(run.stop)),
+    },
     "value": _shipped("value", "guesses the distance", "estimates the distance")
     | {
         "exact": Part("The true distance: a perfect value.", lambda run: oracles.exact_value(run.stop)),
@@ -75,6 +85,8 @@ def look_up(role: str, name: str) -> Part:
     file, _, function = name.rpartition(":")
     if name in _NAMED[role]:
         return _NAMED[role][name]
+    if kind == SAVED:
+        return _saved(role, argument)
     if role == "value" and kind == "noisy":
         return _noisy(argument if colon else "1")
     if role == "value" and kind == "shuffled":
@@ -131,6 +143,7 @@ def _function(role: str, path: Path, name: str) -> Part:
         f"Your function {name} in {path.name}.",
         lambda _: custom.ADAPTERS[role](custom.load_function(path, name)),
         slow=True,
+        needs_consent=True,
     )
 
 
@@ -143,7 +156,22 @@ def _language_model(role: str, model: str) -> Part:
 
         return language_guide(model, role, run.stop)
 
-    return Part(f"The language model {model}, after a few worked examples.", load, max_blocks=26, slow=True)
+    return Part(f"The language model {model}, after a few worked examples.", load, 26, slow=True, needs_consent=True)
+
+
+def _saved(role: str, name: str) -> Part:
+    def load(_: Context) -> Any:
+        raise InputError(f"only the saved outputs of this {role} are here; to go on, open the run with --{role} {name}")
+
+    return Part("Only its outputs in the saved run.", load)
+
+
+def named_by_file(role: str, name: str) -> str:
+    """The name as a file may give it: one that needs consent, or is not here, stands for its saved outputs alone."""
+    try:
+        return f"{SAVED}:{name}" if look_up(role, name).needs_consent else name
+    except InputError:
+        return f"{SAVED}:{name}"
 
 
 def fits(role: str, name: str, blocks: int) -> bool:

@@ -4,12 +4,17 @@ from dataclasses import dataclass
 
 from ..search.beam import beam
 from ..search.best_first import astar, best_first
+from ..search.dfs import dfs
 from ..search.greedy import greedy
+from ..search.greedy_best_first import greedy_best_first
+from ..search.gumbel import gumbel
 from ..search.mcts import mcts
 from ..search.mpc import mpc
 from ..search.open_loop import open_loop
 from ..search.rollout import exact, rollout
 from ..search.task import Outcome, Search, Steps, Task
+from ..search.uct import uct
+from ..search.weighted import weighted
 
 
 @dataclass(frozen=True)
@@ -73,6 +78,41 @@ SEARCHES = {
         astar,
         ("value",),
         ("budget",),
+    ),
+    "dfs": SearchInfo(
+        "DFS",
+        "Tree of Thoughts: go into the best-valued child, prune hopeless ones, and backtrack.",
+        dfs,
+        ("policy", "value"),
+        ("slack", "top", "budget", "max_depth"),
+    ),
+    "weighted": SearchInfo(
+        "Weighted",
+        "Best-first that trusts the value w times over. Quicker, and its plans may be longer.",
+        weighted,
+        ("policy", "value"),
+        ("weight", "top", "budget"),
+    ),
+    "greedy-best-first": SearchInfo(
+        "Greedy best-first",
+        "Expand the state with the least value, however long its path.",
+        greedy_best_first,
+        ("policy", "value"),
+        ("top", "budget"),
+    ),
+    "uct": SearchInfo(
+        "UCT",
+        "Try every move once, then choose by UCB1. A rollout of the policy judges each leaf.",
+        uct,
+        ("policy", "value"),
+        ("c", "gamma", "rollout", "budget", "max_depth", "simulations"),
+    ),
+    "gumbel": SearchInfo(
+        "Gumbel",
+        "Sample a few moves at the root, halve them round by round, make the last one left.",
+        gumbel,
+        ("policy", "value"),
+        ("sampled", "per_move", "gamma", "top", "budget", "max_depth"),
     ),
     "mpc": SearchInfo(
         "MPC",

@@ -7,6 +7,7 @@ from typing import Any
 from ..errors import InputError
 from ..formats.notation import Notation
 from ..search.task import Options
+from ..search.weighted import WEIGHT
 from ..world.problem import Problem
 from .options import OPTIONS, spell
 from .parts import ROLES, check_fits, fits, look_up
@@ -102,6 +103,7 @@ class Settings:
         c, gamma = (1.0, 0.8) if blocks <= _LECTURE_BLOCKS else (round(0.1 / blocks, 5), round(1 - 1 / blocks, 4))
         # Nearly exact values put a whole plateau of states within rounding error of each other, where ties never arise.
         meets_plateaus = value == "relational" or (blocks > _LECTURE_BLOCKS and value not in ("exact", "misplaced"))
+        weight = WEIGHT if self.planner == "weighted" else 1.5 if meets_plateaus else 1.0
         # A large state has thousands of moves, and a uniform policy cannot say which of them the value should skip.
         can_shortlist = policy != "uniform" or (self.planner == "beam" and given.by == "policy")
         return replace(
@@ -109,7 +111,8 @@ class Settings:
             budget=given.budget or (None if self.info.self_limiting else budget),
             inner_budget=given.inner_budget or budget,
             max_depth=given.max_depth or 4 * blocks,
-            weight=(1.5 if meets_plateaus else 1.0) if given.weight is None else given.weight,
+            weight=weight if given.weight is None else given.weight,
+            rollout=2 * blocks if given.rollout is None else given.rollout,
             c=c if given.c is None else given.c,
             gamma=given.gamma or gamma,
             top=given.top or (max(8, given.width) if blocks > _ALL_MOVES_BLOCKS and can_shortlist else None),

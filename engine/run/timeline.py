@@ -7,6 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from ..search.events import Event, Phase, Started
 from ..search.frontier import Frontier
+from ..search.tree import Tree
 
 T = TypeVar("T")
 
@@ -36,7 +37,8 @@ class History(Generic[T]):
 
 
 class Timeline:
-    def __init__(self) -> None:
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
         self.events: list[Event] = []
         self.frontiers: History[Frontier] = History()
         self.trees: History[Started] = History()

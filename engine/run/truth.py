@@ -1,16 +1,19 @@
 """The truth about the states on screen. It is computed on demand, outside the search, and never fed back to it."""
 
 import threading
+import time
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
-from ..world.exact import Solution, solutions, solve
+from ..world.exact import Solution, Stop, solutions, solve
 from ..world.problem import Problem
 from ..world.state import Move, State, apply_move
 
 INSTANT_BLOCKS = 30
 """Up to this size the exact distance is quick enough to compute while drawing."""
 _CACHE_CELLS = 4_000_000
+_MOMENT = 0.25
 
 
 class Distance(NamedTuple):
@@ -25,11 +28,20 @@ class Distance(NamedTuple):
         return str(self.low) if self.low == self.high else f"{self.low}–{self.high}"
 
 
-class Truth:
-    """Answers at once. On a large problem the answer may be bounds, which `refine` tightens from another thread."""
+@cache
+def _exactly(moves: int) -> Distance:
+    """Shared, because a long run knows a great many."""
+    return Distance(moves, moves)
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
+
+class Truth:
+    """Answers at once. On a large problem the answer may be bounds, which `refine` tightens from another thread.
+
+    With `stop` it is for work in the background: it spends a moment on proving each distance, until `stop` turns true.
+    """
+
+    def __init__(self, problem: Problem, stop: Stop | None = None) -> None:
+        self.problem, self._stop = problem, stop
         self.instant = len(problem.blocks) <= INSTANT_BLOCKS
         self._known: dict[State, Distance | None] = {}
         self._solutions: dict[State, Solution] = {}
@@ -47,19 +59,19 @@ class Truth:
             return None
         if known.exact is None and parent not in (None, state) and parent and (near := self.distance(parent)):
             known = self._tighten(state, self._one_move_from(near, parent, state))
-        if known.exact is None:
+        if known.exact is None and self._stop is None:
             self._wanted[state] = None
         return known
 
     def is_optimal(self, state: State, move: Move) -> bool | None:
         """Whether a legal move begins a shortest plan. None if the state is impossible or that is not known yet."""
-        before = self.distance(state)
-        if before is None:
+        if not (self._known.get(state) or self.problem.is_possible(state)):
             return None
         child = apply_move(state, move)
         if placed := self._blocks_placed(state, child):
             return placed > 0
-        after = self.distance(child, state)
+        before, after = self.distance(state), self.distance(child, state)
+        assert before is not None
         assert after is not None
         return True if after.high < before.low else False if after.low >= before.high else None
 
@@ -100,8 +112,11 @@ class Truth:
         if not self.problem.is_possible(state):
             return None
         if self.instant:
-            exact = solve(state, self.problem.goal).lower_bound
-            return Distance(exact, exact)
+            return _exactly(solve(state, self.problem.goal).lower_bound)
+        if (stop := self._stop) and not stop():
+            deadline = time.thread_time() + _MOMENT
+            solution = solve(state, self.problem.goal, lambda: stop() or time.thread_time() > deadline)
+            return Distance(solution.lower_bound, solution.upper_bound)
         misplaced = self.problem.goal.misplaced(state)
         return Distance(misplaced, 2 * misplaced)
 

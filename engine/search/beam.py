@@ -8,7 +8,7 @@ from operator import itemgetter
 from ..formats.notation import show_move
 from ..wording import count
 from ..world.state import State
-from .events import END_OF_STEP, Evaluated, Event, Expanded, FrontierChanged, Phase, Started
+from .events import END_OF_STEP, Evaluated, Expanded, FrontierChanged, Pruning, Started
 from .frontier import Candidate
 from .requests import AskPolicy
 from .task import Outcome, Reason, Steps, Task, appraise, successors
@@ -55,7 +55,7 @@ def beam(task: Task) -> Steps[Outcome]:
             return Outcome(Reason.EXHAUSTED, last_best)
         ranking = Ranking(candidates, len(layer), "value" if by_value else "log P")
         yield FrontierChanged(ranking)
-        yield Pruned(layer[0][1], ranking)
+        yield Pruned(layer[0][1], [node for node in children if node.fate is Fate.PRUNED], ranking)
         yield END_OF_STEP
     return Outcome(Reason.DEPTH, layer[0][1])
 
@@ -90,10 +90,8 @@ class Ranking:
 
 
 @dataclass(slots=True)
-class Pruned(Event):
+class Pruned(Pruning):
     ranking: Ranking
-    phase = Phase.PRUNE
-    chose_move = True
 
     def describe(self, when: int) -> str:
         ranking = self.ranking

@@ -1,18 +1,16 @@
 """What a search reports. Each search's file adds the events that are its own."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from ..formats.notation import show_move
 from ..wording import count
 from ..world.state import LegalMoves, Move
 from .frontier import Frontier
+from .rule import Rule
 from .tree import Node
-
-if TYPE_CHECKING:
-    from .puct import Puct
 
 
 class Phase(StrEnum):
@@ -44,6 +42,10 @@ class Event:
         """One sentence, from the figures as they stood at this event's time."""
         raise NotImplementedError
 
+    def touched(self, when: int) -> Iterable[Node]:
+        """The nodes that the event picked or changed."""
+        return (self.node,)
+
 
 @dataclass(slots=True)
 class Started(Event):
@@ -51,7 +53,7 @@ class Started(Event):
 
     executed: Sequence[Move] = ()
     """The moves made in the real world before this tree's root."""
-    puct: "Puct | None" = None
+    rule: Rule | None = None
     phase = Phase.START
 
     def describe(self, when: int) -> str:
@@ -65,6 +67,9 @@ class Expanded(Event):
     dropped: int = 0
     """Moves that led to a state already reached."""
     phase = Phase.EXPAND
+
+    def touched(self, when: int) -> Iterable[Node]:
+        return (self.node, *self.node.children[: self.node.child_count(when)])
 
     def describe(self, when: int) -> str:
         node = self.node
@@ -82,6 +87,9 @@ class Evaluated(Event):
     nodes: Sequence[Node]
     phase = Phase.EVALUATE
 
+    def touched(self, when: int) -> Iterable[Node]:
+        return self.nodes
+
     def describe(self, when: int) -> str:
         best = min(self.nodes, key=lambda node: node.value)
         if best.fate_at(when):
@@ -89,6 +97,15 @@ class Evaluated(Event):
         if len(self.nodes) == 1:
             return f"The value puts {name_of(best)} {best.value:.1f} moves from the goal."
         return f"The value scored {len(self.nodes)} states, and likes {name_of(best)} best, at {best.value:.1f}."
+
+
+@dataclass(slots=True)
+class Pruning(Event):
+    """Nodes were given up for good. What is left is the frontier."""
+
+    pruned: Sequence[Node]
+    phase = Phase.PRUNE
+    chose_move = True
 
 
 @dataclass(slots=True)

@@ -4,42 +4,43 @@ import heapq
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Self
 
 from .frontier import Candidate
+from .rule import Edge
+from .task import Options
 from .tree import Node
 
 _LEAST_DISTANCE = -100  # a wildly negative estimate must not overflow the power
 
 
-class Edge(NamedTuple):
-    rank: int
-    prior: float
-    visits: int
-    q: float
-    u: float
-    child: Node | None
-
-    @property
-    def score(self) -> float:
-        return self.q + self.u
+def worth(distance: float, gamma: float) -> float:
+    """γ to the power of the distance: 1 at the goal, nearer 0 further away, and 0 at a dead end."""
+    return math.pow(gamma, max(distance, _LEAST_DISTANCE)) if distance < math.inf else 0.0
 
 
 @dataclass(frozen=True, slots=True)
 class Puct:
     c: float
     gamma: float
+    name = "PUCT"
 
-    def worth(self, node: Node) -> float:
-        """γ to the power of the estimated distance: 1 at the goal, nearer 0 further away."""
-        return math.pow(self.gamma, max(node.value, _LEAST_DISTANCE))
+    @classmethod
+    def of(cls, options: Options) -> Self:
+        assert options.c is not None
+        assert options.gamma is not None
+        return cls(options.c, options.gamma)
+
+    def headings(self, node: Node, when: int) -> tuple[str, str, str] | None:
+        return ("Q", "U", "Q+U") if node.priors and node.valued_at <= when else None
 
     def terms(self, prior: float, visits: int, total: float, node: Node, node_visits: int) -> tuple[float, float]:
         """Q and U for a move out of `node`. An untried move takes the node's own worth as its Q.
 
         A node's visits are one more than its moves', so this is U = c·P·√(ΣN + 1) / (1 + N).
         """
-        return total / visits if visits else self.worth(node), self.c * prior * math.sqrt(node_visits) / (1 + visits)
+        q = total / visits if visits else worth(node.value, self.gamma)
+        return q, self.c * prior * math.sqrt(node_visits) / (1 + visits)
 
     def choose(self, node: Node) -> int:
         """The rank of the move with the highest Q + U; the likelier move wins a tie.
@@ -87,7 +88,7 @@ class UntriedEdges:
     caption = "unexpanded edges"
 
     def candidates(self, when: int) -> Iterator[Candidate]:
-        stack = [(self.root, self.puct.edges(self.root, when))] if self.root.valued_at <= when else []
+        stack = [(self.root, self.puct.edges(self.root, when))] if self.puct.headings(self.root, when) else []
         while stack:
             node, edges = stack[-1]
             edge = next(edges, None)
@@ -96,5 +97,5 @@ class UntriedEdges:
             elif edge.child is None:
                 assert node.priors is not None
                 yield Candidate(node, node.priors.move(edge.rank), None, edge.score)
-            elif edge.child.valued_at <= when and edge.child.fate_at(when) is None:
+            elif self.puct.headings(edge.child, when) and edge.child.fate_at(when) is None:
                 stack.append((edge.child, self.puct.edges(edge.child, when)))

@@ -39,16 +39,24 @@ def _merge(one: _Heap | None, other: _Heap | None) -> _Heap | None:
 class Queue:
     """Nodes ordered by f = g + w·h, where g is the depth and h the value."""
 
-    weight: float
+    depth_weight: int = 1
+    """1, or 0 to leave g out."""
+    value_weight: float = 1.0
     heap: _Heap | None = None
     score_name = "f"
 
     @property
     def caption(self) -> str:
-        return f"by f = g + {'' if self.weight == 1 else f'{self.weight:g}·'}value"
+        return f"by f = {self.formula('g', 'value')}"
+
+    def formula(self, g: str, h: str) -> str:
+        return f"{g} + " * self.depth_weight + f"{self.value_weight:g} × " * (self.value_weight != 1) + h
 
     def score(self, node: Node) -> float:
-        return node.depth + self.weight * node.value
+        return self.depth_weight * node.depth + self.value_weight * node.value
+
+    def _holding(self, heap: _Heap | None) -> "Queue":
+        return Queue(self.depth_weight, self.value_weight, heap)
 
     def push(self, nodes: Iterable[Node]) -> "Queue":
         chain = None
@@ -56,7 +64,7 @@ class Queue:
             [(self.score(node), node.value, node.id, node) for node in nodes if not node.fate], reverse=True
         ):
             chain = _Heap(*entry, 1, chain, None)
-        return Queue(self.weight, _merge(self.heap, chain))
+        return self._holding(_merge(self.heap, chain))
 
     def pop(self) -> "tuple[Node | None, Queue]":
         """The first node that is still open, and the queue after it."""
@@ -64,8 +72,8 @@ class Queue:
         while heap:
             node, heap = heap.node, _merge(heap.left, heap.right)
             if node.fate is None:
-                return node, Queue(self.weight, heap)
-        return None, Queue(self.weight)
+                return node, self._holding(heap)
+        return None, self._holding(None)
 
     def candidates(self, when: int) -> Iterator[Candidate]:
         waiting = [self.heap] if self.heap else []

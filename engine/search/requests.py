@@ -36,7 +36,7 @@ class AskProposal:
 
 @dataclass(slots=True)
 class AskSolver:
-    """Answered with the exact solver's `Solution`."""
+    """Answered with the exact solver's plan, and a length that no plan is shorter than."""
 
     state: State
 

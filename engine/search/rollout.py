@@ -27,9 +27,9 @@ def exact(task: Task) -> Steps[Outcome]:
     """Play the exact solver's plan."""
     root = task.tree.root(task.start)
     yield Started(root, task.executed)
-    solution = yield AskSolver(root.state)
-    outcome = yield from play(task, root, solution.plan, "The exact solver found")
-    return replace(outcome, lower_bound=solution.lower_bound)
+    plan, lower_bound = yield AskSolver(root.state)
+    outcome = yield from play(task, root, plan, "The exact solver found")
+    return replace(outcome, lower_bound=lower_bound)
 
 
 def play(task: Task, node: Node, plan: Plan, source: str) -> Steps[Outcome]:

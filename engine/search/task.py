@@ -1,7 +1,7 @@
 """What a search is given and what it returns, and the steps that several searches share."""
 
 import math
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Container, Generator, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import islice
@@ -31,6 +31,10 @@ class Options:
     c: float | None = None
     gamma: float | None = None
     simulations: int | None = None
+    slack: float = 3.0
+    rollout: int | None = None
+    sampled: int = 8
+    per_move: int = 16
     inner: str = "astar"
     inner_budget: int | None = None
     moves: str | None = None
@@ -47,6 +51,9 @@ class Task:
     max_depth: int
     last_expansion: float
     """The tree's count of expansions at which the budget is spent."""
+    seed: int = 0
+    forced: Container[State] = ()
+    """States where the user has chosen the move. The policy's answer there is that move alone."""
     executed: Sequence[Move] = ()
 
     @property

@@ -101,24 +101,25 @@ class Tree:
     def __init__(self, limit: int) -> None:
         self.limit = limit
         self.now = 0
-        self.nodes = 0
+        self.nodes: list[Node] = []
+        """By id, which is the order of birth."""
+        self.expanded: list[Node] = []
         self.expansions = 0
-        self._priors_kept = 0
+        self._room = limit * _PRIORS_PER_NODE
 
     def reserve(self, nodes: int) -> None:
         """Raises TreeFull unless this many more nodes fit."""
-        if self.nodes + nodes + self._priors_kept // _PRIORS_PER_NODE > self.limit:
+        if (len(self.nodes) + nodes) * _PRIORS_PER_NODE > self._room:
             raise TreeFull
 
     def root(self, state: State) -> Node:
-        self.nodes += 1
-        return Node(self.nodes - 1, self.now, state, None, ("", None), 0)
+        self.nodes.append(root := Node(len(self.nodes), self.now, state, None, ("", None), 0))
+        return root
 
     def grow(self, parent: Node, rank: int, move: Move, state: State) -> Node:
         """Add a child. Siblings must be added in order of rank."""
         self.reserve(1)
-        child = Node(self.nodes, self.now, state, parent, move, rank)
-        self.nodes += 1
+        self.nodes.append(child := Node(len(self.nodes), self.now, state, parent, move, rank))
         if isinstance(parent.children, list):
             parent.children.append(child)
         else:  # most nodes stay leaves, and share the empty tuple
@@ -128,7 +129,8 @@ class Tree:
     def expand(self, node: Node, priors: "Priors | None") -> None:
         node.priors, node.expanded_at = priors, self.now
         self.expansions += 1
-        self._priors_kept += len(priors) if priors else 0
+        self.expanded.append(node)
+        self._room -= len(priors) if priors else 0
 
     def appraise(self, node: Node, value: float) -> None:
         node.value, node.valued_at = value, self.now
@@ -137,9 +139,16 @@ class Tree:
         if node.fate is None:
             node.fate, node.closed_at = fate, self.now
 
-    def visit(self, node: Node, reward: float) -> None:
-        node.visits += 1
-        node.total += reward
-        if node.history is None:
-            node.history = array("d")
-        node.history.extend((self.now, node.total))
+    def back_up(self, leaf: Node, reward: float, discount: float) -> None:
+        """Visit the leaf and each node above it, discounting the reward once for each move."""
+        node: Node | None = leaf
+        while node:
+            node.visits += 1
+            node.total += reward
+            if node.history is None:
+                node.history = array("d")
+            node.history.extend((self.now, node.total))
+            node, reward = node.parent, reward * discount
+
+    def born_at(self, when: int) -> list[Node]:
+        return self.nodes[bisect_left(self.nodes, when, key=_BORN) : bisect_right(self.nodes, when, key=_BORN)]

@@ -12,7 +12,7 @@ COMMANDS = {
     "solve": "search without the app, and print the plans",
     "validate": "check a plan against a problem",
     "shot": "press keys in the app without a terminal, and save the screen",
-    "export": "write a problem as PDDL or as text",
+    "export": "write a problem as PDDL, or a saved run for other tools",
     "train": "train a policy, a value or a world model",
 }
 

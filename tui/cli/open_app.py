@@ -3,16 +3,24 @@
 With no arguments, opens the app on an example."""
 
 import gc
+import shlex
 import sys
+import zlib
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...engine.errors import InputError
-from ...engine.formats.problem_file import Source
+from ...engine.formats.files import write_atomically
+from ...engine.formats.notation import write_problem
+from ...engine.formats.problem_file import Source, format_problem
+from ...engine.nets.card import user_folder
 from ...engine.run.gallery import OPENING
+from ...engine.world.problem import Problem
+from .output import complain
 from .problem_arguments import add_problem_arguments, only_problem
-from .run_arguments import add_run_arguments, settings_from
+from .run_arguments import add_run_arguments, saved_run, settings_from
 
 if TYPE_CHECKING:
     from ..app import BlockstepApp
@@ -27,29 +35,54 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def make_app(arguments: Namespace) -> "BlockstepApp":
-    source, settings = only_problem(arguments), settings_from(arguments, OPENING.settings)
-    if arguments.plan and source is None:
-        raise InputError("--plan needs the problem that the plan is for")
-    source = source or Source(OPENING.problem)
-
     from ...engine.formats.plan_file import load_plan
-    from ..app import BlockstepApp
+    from ...engine.run.driver import Run
     from ..playback import playback_of_file
     from ..session import Session
 
-    playback = (
-        playback_of_file(source.problem, arguments.plan.name, load_plan(arguments.plan, source))
-        if arguments.plan
-        else None
-    )
-    return BlockstepApp(Session(source.problem, settings), playback=playback, light=arguments.theme == "light")
+    playback = None
+    if saved := saved_run(arguments):
+        session = Session(saved.run, watched=saved.watched)
+    else:
+        source, settings = only_problem(arguments), settings_from(arguments, OPENING.settings)
+        if arguments.plan and source is None:
+            raise InputError("--plan needs the problem that the plan is for")
+        source = source or Source(OPENING.problem)
+        if arguments.plan:
+            playback = playback_of_file(source.problem, arguments.plan.name, load_plan(arguments.plan, source))
+        session = Session(Run(source.problem, settings), settings)
+
+    from ..app import BlockstepApp
+
+    return BlockstepApp(session, playback=playback, light=arguments.theme == "light")
 
 
 def run(arguments: Namespace) -> int:
-    app = make_app(arguments)
+    return show(make_app(arguments))
+
+
+def show(app: "BlockstepApp") -> int:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise InputError("the app needs a terminal; without one, use blockstep solve or blockstep shot")
     sys.setswitchinterval(0.001)  # a key waits this long for each turn of a background thread
     gc.set_threshold(20_000, 20, 1000)  # a full collection walks the whole tree, and would be felt at the keyboard
-    app.run()
+    try:
+        app.run()
+    finally:
+        if app.draft and (problem := app.draft.unsaved):
+            keep(problem)
     return app.return_code or 0
+
+
+def keep(problem: Problem) -> None:
+    """Quitting must not lose an edited problem. Where no file can be written, the message holds it."""
+    text = format_problem(problem)
+    path = user_folder().parent / "problems" / f"edited-{zlib.crc32(text.encode()):08x}.txt"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, text)
+        words = [str(path)]
+    except (OSError, InputError):
+        words = [f"--{side}={towers}" for side, towers in zip(("start", "goal"), write_problem(problem), strict=True)]
+    with suppress(OSError):  # the terminal may have gone
+        complain(f"your edited problem is kept; open it with: blockstep {shlex.join(words)}")

@@ -2,7 +2,8 @@
 
 import argparse
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
 from ...engine.errors import InputError
@@ -14,6 +15,14 @@ T = TypeVar("T")
 
 def complain(message: str) -> None:
     print(f"blockstep: {printable(message)}", file=sys.stderr)
+
+
+def check_distinct(inputs: Iterable[Path | None], outputs: Iterable[Path | None]) -> None:
+    taken = {path.resolve() for path in inputs if path}
+    for path in filter(None, outputs):
+        if path.resolve() in taken:
+            raise InputError(f"writing {path} would overwrite an input or another output")
+        taken.add(path.resolve())
 
 
 class Parser(argparse.ArgumentParser):

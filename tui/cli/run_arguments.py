@@ -2,15 +2,21 @@
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
+from ...engine.errors import InputError
+from ...engine.formats.files import is_json
 from ...engine.run.options import OPTIONS, one_of, spell
 from ...engine.run.searches import SEARCHES
 from ...engine.run.settings import Settings
 from .output import checked
 
+if TYPE_CHECKING:
+    from ...engine.run.saved import SavedRun
+
 _YOUR_OWN = "a trained model's name or path, or file.py:function"
 _PARTS = {
-    "policy": f"sequence, relational, uniform, hf:MODEL, {_YOUR_OWN}",
+    "policy": f"sequence, relational, uniform, exact, hf:MODEL, {_YOUR_OWN}",
     "value": f"sequence, relational, exact, misplaced, noisy:SIGMA, shuffled[:VALUE], {_YOUR_OWN}",
     "world": f"simulator (the default), sequence, relational, hf:MODEL, {_YOUR_OWN}",
 }
@@ -45,3 +51,15 @@ def settings_from(arguments: Namespace, defaults: Settings) -> Settings:
     options = replace(defaults.options, **{name: given[name] for name in OPTIONS if name in given})
     named = {name: given[name] for name in ("search", *_PARTS, "watch", "seed") if name in given}
     return replace(defaults, options=options, **named)
+
+
+def saved_run(arguments: Namespace) -> "SavedRun | None":
+    """The run in the file given, if it is one. Only the parts to go on with may be chosen anew."""
+    if len(arguments.files) != 1 or not is_json(arguments.files[0]):
+        return None
+    from ...engine.run.saved import load_run
+
+    given = {name: value for name, value in vars(arguments).items() if value is not None}
+    if fixed := [name for name in ("search", *OPTIONS, "start", "goal", "random", "domain", "plan") if name in given]:
+        raise InputError(f"a saved run has its own problem and settings, so it takes no --{fixed[0].replace('_', '-')}")
+    return load_run(arguments.files[0], {role: given[role] for role in (*_PARTS, "watch") if role in given})

@@ -11,7 +11,7 @@ from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...engine.errors import InputError, UnsolvableError
 from ...engine.formats.files import write_atomically
@@ -20,11 +20,18 @@ from ...engine.run.options import real_number, whole_number
 from ...engine.run.settings import Settings
 from ...engine.search.task import Reason
 from ...engine.wording import printable
-from .output import BAD_INPUT, FAILED, OK, checked, complain
+from .output import BAD_INPUT, FAILED, OK, check_distinct, checked, complain
 from .problem_arguments import Given, add_problem_arguments, given_problems
 from .run_arguments import add_run_arguments, settings_from
 
 DEFAULTS = Settings("greedy", family="relational")
+
+
+class Wishes(NamedTuple):
+    time_limit: float
+    plan_file: bool
+    save: Path | None
+    diagnose: bool
 
 
 @dataclass
@@ -41,6 +48,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_run_arguments(parser, DEFAULTS)
     parser.add_argument("--json", action="store_true", help="print one line of JSON a problem")
     parser.add_argument("--plan-out", type=Path, metavar="FILE", help="write the plan, in the problem's own actions")
+    parser.add_argument("--save", type=Path, metavar="FILE", help="write the run, to open in the app or to export")
+    parser.add_argument("--diagnose", action="store_true", help="say where it went wrong, and which part is to blame")
     parser.add_argument(
         "--time-limit", type=checked(real_number(0.001, 1e9)), metavar="S", help="seconds for each problem"
     )
@@ -54,16 +63,11 @@ def run(arguments: Namespace) -> int:
     first = list(islice(problems, 2))
     if not first:
         raise InputError("give a problem: a file, --start with --goal, or --random")
-    if arguments.plan_out and len(first) > 1:
-        raise InputError("--plan-out takes one problem")
-    if arguments.plan_out and any(
-        arguments.plan_out.resolve() == path.resolve() for path in filter(None, [*arguments.files, arguments.domain])
-    ):
-        raise InputError(f"--plan-out would overwrite {arguments.plan_out}, which is an input")
-    work = (
-        (given, settings, arguments.time_limit or math.inf, bool(arguments.plan_out))
-        for given in chain(first, problems)
-    )
+    if (arguments.plan_out or arguments.save) and len(first) > 1:
+        raise InputError(f"{'--save' if arguments.save else '--plan-out'} takes one problem")
+    check_distinct([*arguments.files, arguments.domain], [arguments.plan_out, arguments.save])
+    wishes = Wishes(arguments.time_limit or math.inf, bool(arguments.plan_out), arguments.save, arguments.diagnose)
+    work = ((given, settings, wishes) for given in chain(first, problems))
     status = OK
     for report in _reports(work, arguments.jobs if len(first) > 1 else 1):
         for notice in report.notices:
@@ -78,7 +82,7 @@ def run(arguments: Namespace) -> int:
     return status
 
 
-def _reports(work: Iterable[tuple[Given, Settings, float, bool]], jobs: int) -> Iterable[Report]:
+def _reports(work: Iterable[tuple[Given, Settings, Wishes]], jobs: int) -> Iterable[Report]:
     if jobs == 1:
         return (solve(*each) for each in work)
     from joblib import Parallel, delayed
@@ -87,18 +91,25 @@ def _reports(work: Iterable[tuple[Given, Settings, float, bool]], jobs: int) -> 
     return reports
 
 
-def solve(given: Given, settings: Settings, time_limit: float, write_plan: bool) -> Report:
+def solve(given: Given, settings: Settings, wishes: Wishes) -> Report:
+    from ...engine.debug.diagnosis import diagnose
     from ...engine.formats.plan_file import format_plan
     from ...engine.run.driver import Run
+    from ...engine.run.saved import save_run
 
     label = printable(given.label)
     fields: dict[str, Any] = {"problem": given.label}
     try:
         source = given.load()
-        search = Run(source.problem, settings, time_limit=time_limit, record=False)
+        search = Run(
+            source.problem, settings, time_limit=wishes.time_limit, record=bool(wishes.save or wishes.diagnose)
+        )
         with redirect_stdout(sys.stderr):  # a user's part may print, and standard output is for results
             search.load()
             result = search.finish()
+            diagnosis = diagnose(search) if wishes.diagnose else None
+        if wishes.save:
+            save_run(wishes.save, search)
     except UnsolvableError as error:
         fields |= {
             "solved": False,
@@ -131,7 +142,11 @@ def solve(given: Given, settings: Settings, time_limit: float, write_plan: bool)
     fields |= {"detail": result.detail} if result.detail else {}
     fields |= {"failed_plan": result.attempted} if result.attempted and not result.solved else {}
     text += f"\n  {notation.plan(plan)}" if plan else ""
-    plan_file = format_plan(source, plan) if write_plan and plan is not None else None
+    if diagnosis:
+        paragraphs = diagnosis.paragraphs()
+        fields["diagnosis"] = {"blamed": diagnosis.blamed} | {heading.lower(): words for heading, words in paragraphs}
+        text += "".join(f"\n  {heading + ':':8}{printable(words)}" for heading, words in paragraphs)
+    plan_file = format_plan(source, plan) if wishes.plan_file and plan is not None else None
     notices = source.problem.notices
     if plan_file is not None and source.dialect and not source.dialect.from_domain:
         notices += ("No domain file was found, so the plan uses the usual action names.",)

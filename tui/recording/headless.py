@@ -50,8 +50,7 @@ async def _drain(app: BlockstepApp, pilot: Pilot[None]) -> None:
 async def settle(app: BlockstepApp, pilot: Pilot[None]) -> None:
     """Wait until the screen shows the whole result of every key so far."""
     await _drain(app, pilot)
-    player = app.stepper.player
-    while app.is_running and (player.working or player.predicting or not player.session.loaded):
+    while app.is_running and app.return_code is None and not app.jobs.idle:
         await asyncio.sleep(0.002)
         await _drain(app, pilot)
 

@@ -60,7 +60,7 @@ class View(Screen[T]):
                     partial(self.app.call_later, self.app.run_action, binding.action, self),
                 )
                 for binding in self.own_bindings()
-                if binding.show
+                if binding.show and self.key_label(binding)
             ]
             return draw_keys(buttons, width)
 

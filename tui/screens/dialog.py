@@ -1,10 +1,11 @@
 """Small screens that float over another: the frame that they share, a line of typing, and a yes or no."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import ClassVar, Generic, TypeVar
 
 from textual.app import ComposeResult
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
 from textual.screen import ModalScreen
@@ -12,17 +13,23 @@ from textual.widgets import Input, Label
 
 from ...engine.errors import InputError
 from ...engine.wording import printable
-from ..ink import Line, wrapped
-from ..widgets.panel import Drawing
+from ..ink import Line, fitted, paragraph, tinted
+from ..widgets.panel import Click, Drawing
 from .base import View, key
 
 T = TypeVar("T")
 CANCEL = key("escape,q", "cancel", "cancel", "Close without a change", shown="esc", bar=True)
 CLOSE = key("escape,q,enter,question_mark,w", "cancel", "close", "Close", shown="esc", bar=True)
+SCROLLING = (
+    key("up,k", "scroll(-1)", "", "Scroll up"),
+    key("down,j", "scroll(1)", "scroll", "Scroll down", shown="↑↓", bar=True),
+    key("pageup", "scroll(-10)", "", "Scroll up a page"),
+    key("pagedown,space", "scroll(10)", "", "Scroll down a page"),
+)
 
 
 class Dialog(View[T | None], ModalScreen[T | None], Generic[T]):
-    HEIGHT: ClassVar[int] = 22
+    HEIGHT = 22
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as frame:
@@ -40,17 +47,11 @@ class Dialog(View[T | None], ModalScreen[T | None], Generic[T]):
         self.dismiss(None)
 
 
-class Reader(Dialog[None]):
+class Reader(Dialog[T]):
     """Text that scrolls."""
 
     HEIGHT = 50
-    BINDINGS: ClassVar[list[BindingType]] = [
-        key("up,k", "scroll(-1)", "", "Scroll up"),
-        key("down,j", "scroll(1)", "scroll", "Scroll down", shown="↑↓", bar=True),
-        key("pageup", "scroll(-10)", "", "Scroll up a page"),
-        key("pagedown,space", "scroll(10)", "", "Scroll down a page"),
-        CLOSE,
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = [*SCROLLING, CLOSE]
 
     def __init__(self) -> None:
         super().__init__()
@@ -70,6 +71,52 @@ class Reader(Dialog[None]):
         self.redraw()
 
 
+class Menu(Dialog[int]):
+    """One of a list, of which only the visible rows are built. `other` names a second use for it, on the key c."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("up,k", "scroll(-1)", "", "Previous"),
+        key("down,j", "scroll(1)", "choose", "Next", shown="↑↓", bar=True),
+        key("enter,space", "accept", "accept", "Take this one", bar=True),
+        key("c", "other", "", "", bar=True),
+        CANCEL,
+    ]
+
+    def __init__(
+        self, title: str, count: int, row: Callable[[int], Line], other: tuple[str, Callable[[int], None]] | None = None
+    ) -> None:
+        super().__init__()
+        self.heading, self.count, self.row, self.other, self.index = title, count, row, other, 0
+        self.HEIGHT = min(count, 16) + 3
+
+    def key_label(self, binding: Binding) -> str:
+        return self.other[0] if binding.action == "other" and self.other else binding.description
+
+    def draw(self, width: int, height: int) -> Drawing:
+        first = max(0, min(self.index - height // 2, self.count - height))
+        shown, lines = range(first, min(self.count, first + height)), []
+        for index in shown:
+            line = fitted([(" ▶ " if index == self.index else "   ", "primary"), *self.row(index)], width)
+            lines.append(tinted(line, "cursor") if index == self.index else line)
+        clicks: dict[int, Click] = {index - first: partial(self._click, index) for index in shown}
+        return Drawing(lines, self.heading, "more ↓" * (shown.stop < self.count), clicks)
+
+    def _click(self, index: int, column: int) -> None:
+        self.dismiss(index)
+
+    def action_scroll(self, rows: int) -> None:
+        self.index = (self.index + rows) % self.count
+        self.redraw()
+
+    def action_accept(self) -> None:
+        self.dismiss(self.index)
+
+    def action_other(self) -> None:
+        if self.other:
+            self.dismiss(None)
+            self.other[1](self.index)
+
+
 class Confirm(Dialog[bool]):
     HEIGHT = 6
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -82,7 +129,7 @@ class Confirm(Dialog[bool]):
         self.question = printable(question)
 
     def draw(self, width: int, height: int) -> Drawing:
-        return Drawing([[(" ", ""), *line] for line in wrapped([(self.question, "")], width - 2)])
+        return Drawing(paragraph([(self.question, "")], width))
 
     def action_yes(self) -> None:
         self.dismiss(True)

@@ -1,6 +1,7 @@
 """The editor: build the start and the goal by hand."""
 
 from functools import partial
+from pathlib import Path
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -9,12 +10,14 @@ from textual.containers import Horizontal
 
 from ...engine.errors import InputError
 from ...engine.formats.notation import read_problem, write_problem
+from ...engine.formats.problem_file import load_problem, save_problem
 from ...engine.run.truth import Truth
 from ...engine.wording import count, printable
 from ...engine.world.problem import Problem
 from ..draft import GOAL, START, Draft
-from ..ink import Line, spread, tinted, wrapped
+from ..ink import Line, wrapped
 from ..widgets.panel import Click, Drawing
+from ..widgets.status import title_bar
 from ..widgets.towers import Picture
 from .base import HELP, QUIT, View, key
 from .dialog import Prompt
@@ -90,13 +93,8 @@ class Editor(View[Problem | None]):
 
     def _draw_header(self, width: int, height: int) -> Drawing:
         problem = self.draft.problem
-        left: Line = [
-            (" Editor ", "chosen"),
-            (f" {count(len(problem.blocks), 'block')}  ", ""),
-            (printable(problem.name), "bold"),
-        ]
-        right: Line = [("optimum ", "dim"), (f"{self.truth.distance(problem.start)} ", "accent bold")]
-        return Drawing([tinted(spread(left, right, width), "bar")])
+        about: Line = [(f" {count(len(problem.blocks), 'block')}  ", ""), (printable(problem.name), "bold")]
+        return title_bar("Editor", about, self.truth.distance(problem.start), width)
 
     def _draw_side(self, side: int, width: int, height: int) -> Drawing:
         draft, sketch = self.draft, self.draft.sketch
@@ -170,14 +168,20 @@ class Editor(View[Problem | None]):
         self.app.push_screen(Gallery(), lambda example: self._load(example and example.problem))
 
     def action_open(self) -> None:
-        from .files import open_problem
+        from .files import open_file
 
-        open_problem(self.shell, self._load)
+        open_file(self.shell, "Open a problem: PDDL or text", lambda path: load_problem(path).problem, self._load)
 
     def action_save(self) -> None:
-        from .files import save_problem_as
+        from .files import save_as
 
-        save_problem_as(self.shell, self.draft.problem)
+        draft, problem = self.draft, self.draft.problem
+
+        def save(path: Path) -> None:
+            save_problem(path, problem)
+            draft.kept.add(problem)
+
+        save_as(self.shell, "Save the problem: text, or PDDL if named .pddl", "problem.txt", save)
 
     def action_explain(self) -> None:
         from .explanation import Explanation

@@ -5,14 +5,14 @@ from ...engine.wording import count, listed
 from ...engine.world.exact import Solution
 from ...engine.world.exact.deadlocks import Wait, deadlocks_broken_by
 from ...engine.world.state import State
-from ..ink import Line, beside, wrapped
+from ..ink import Line, beside, paragraph
 from ..widgets.towers import Picture, captioned
 from .dialog import Reader
 
 _MOST_DEADLOCKS = 30
 
 
-class Explanation(Reader):
+class Explanation(Reader[None]):
     HEIGHT = 30
 
     def __init__(self, truth: Truth, state: State) -> None:
@@ -42,8 +42,8 @@ class Explanation(Reader):
             captioned(Picture.of_goal(problem, focus, self.state), [("goal", "bold")], half, rows),
         ]
         lines = [*beside(pictures, [("  ", "")]), []]
-        for paragraph in _paragraphs(solution):
-            lines += [[(" ", ""), *line] for line in wrapped(paragraph, width - 2)]
+        for each in _paragraphs(solution):
+            lines += paragraph(each, width)
         return f"Why the true distance is {distance}", lines
 
 

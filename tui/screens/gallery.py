@@ -7,7 +7,7 @@ from textual.binding import BindingType
 
 from ...engine.run.gallery import GALLERY, Example
 from ...engine.world.exact import distance
-from ..ink import Line, beside, fitted, tinted, wrapped
+from ..ink import Line, beside, fitted, paragraph, tinted
 from ..widgets.panel import Click, Drawing
 from ..widgets.towers import Picture, captioned
 from .base import key
@@ -43,7 +43,7 @@ class Gallery(Dialog[Example]):
             Picture(problem.start, problem.blocks, partner=problem.goal.towers), [("start", "bold")], half, rows
         )
         goal = captioned(Picture.of_goal(problem, partner=problem.start), [("goal", "bold")], half, rows)
-        summary = [[(" ", ""), *line] for line in wrapped([(example.summary, "")], room - 2)]
+        summary = paragraph([(example.summary, "")], room)
         preview = [*beside([start, goal], []), [], *summary, *[[]] * height][:height]
         clicks: dict[int, Click] = {index: partial(self._click, index) for index in range(len(GALLERY))}
         subtitle = f"{example.settings.info.title} · optimum {distance(problem.start, problem.goal)}"

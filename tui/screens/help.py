@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from ..ink import Line, wrapped
+from ..ink import Line, hanging
 from .base import View
 from .dialog import Reader
 
 _KEY_WIDTH = 12
 
 
-class Help(Reader):
+class Help(Reader[None]):
     def __init__(self, about: View[Any]) -> None:
         super().__init__()
         self.about = about
@@ -26,7 +26,6 @@ class Help(Reader):
         ):
             lines += [[(f" {heading}", "bold")]] if entries else []
             for name, meaning in entries:
-                for index, line in enumerate(wrapped([(meaning, "")], width - _KEY_WIDTH - 3)):
-                    lines.append([(("" if index else name).rjust(_KEY_WIDTH) + "  ", ink), *line])
+                lines += hanging((name, ink), _KEY_WIDTH, [(meaning, "")], width)
             lines.append([])
         return "Help", lines[:-1]

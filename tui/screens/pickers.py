@@ -15,7 +15,7 @@ from ...engine.run.searches import SEARCHES
 from ...engine.run.settings import NO_WATCHER, Settings
 from ...engine.wording import printable
 from ...engine.world.problem import Problem
-from ..ink import Line, length, wrapped
+from ..ink import Line, length, paragraph, wrapped
 from ..widgets.keybar import Button, draw_buttons
 from ..widgets.panel import Click, Drawing
 from ..widgets.status import short_name
@@ -74,11 +74,11 @@ class Picker(Dialog[Settings]):
         blocks = [self._draw_field(row, field, width) for row, field in enumerate(fields)]
         gap = sum(map(len, blocks)) + len(blocks) < height
         rows = [row for block in blocks for row in (*block, *[([], None)] * gap)]
-        complaint = wrapped([(f"✗ {self.complaint}", "bad")], width - 2) if self.complaint else []
+        complaint = paragraph([(f"✗ {self.complaint}", "bad")], width) if self.complaint else []
         room = height - len(complaint)
         top = max(0, sum(len(block) + gap for block in blocks[: self.row + 1]) - room)
         rows = rows[top : top + room]
-        lines = [line for line, _ in rows] + [[(" ", ""), *line] for line in complaint]
+        lines = [line for line, _ in rows] + complaint
         return Drawing(lines, self.HEADING, clicks={y: click for y, (_, click) in enumerate(rows) if click})
 
     def _draw_field(self, row: int, field: Field, width: int) -> list[tuple[Line, Click | None]]:
@@ -203,3 +203,12 @@ class PartPicker(Picker):
                 parse=whole_number(0, 2**63),
             ),
         ]
+
+
+class CopyPicker(SearchPicker, PartPicker):
+    HEADING = "Compare with a copy · change a setting"
+    HEIGHT = 50
+
+    def fields(self) -> list[Field]:
+        parts = [field for field in PartPicker.fields(self) if field.label != "watching"]
+        return [*parts[:-1], *SearchPicker.fields(self), parts[-1]]

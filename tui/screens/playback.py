@@ -10,11 +10,12 @@ from textual.containers import Horizontal, Vertical
 from ...engine.formats.notation import show_move
 from ...engine.run.truth import Distance, Truth
 from ...engine.wording import count, printable
-from ..ink import Line, Span, beside, spread, tinted, wrapped
+from ..ink import Line, Span, beside, paragraph, spread, tinted
 from ..playback import Playback
 from ..widgets.chart import draw_columns
 from ..widgets.figures import distance_change
 from ..widgets.panel import Click, Drawing
+from ..widgets.status import title_bar
 from ..widgets.towers import Picture, captioned
 from ..widgets.world import describe, draw_comparison
 from .base import HELP, QUIT, View, key
@@ -46,7 +47,7 @@ class PlaybackScreen(View[None]):
         super().__init__()
         self.playback, self._truth = playback, truth
         self.position = 0
-        self.playing = False
+        self.playing: object = None
 
     @property
     def truth(self) -> Truth:
@@ -61,9 +62,6 @@ class PlaybackScreen(View[None]):
                 yield self.panel(self._draw_chart, id="chart", classes="box")
         yield self.panel(self._draw_sentence, id="sentence")
         yield self.key_bar()
-
-    def on_mount(self) -> None:
-        self._timer = self.set_interval(_SECONDS_A_MOVE, self._tick, pause=True)
 
     def _distance(self, position: int) -> Distance:
         states = self.playback.states
@@ -99,9 +97,8 @@ class PlaybackScreen(View[None]):
         verdict = (
             ("✓ reaches the goal", "good bold") if solves else ("✗ fails", "bad bold") if playback.failure else ("", "")
         )
-        left: Line = [(f" {printable(playback.title)} ", "chosen"), (f" {count(playback.last, 'move')}  ", ""), verdict]
-        return Drawing(
-            [tinted(spread(left, [("optimum ", "dim"), (f"{self._distance(0)} ", "accent bold")], width), "bar")]
+        return title_bar(
+            playback.title, [(f" {count(playback.last, 'move')}  ", ""), verdict], self._distance(0), width
         )
 
     def _draw_moves(self, width: int, height: int) -> Drawing:
@@ -172,34 +169,36 @@ class PlaybackScreen(View[None]):
             line.append((f" {'' if playback.illegal else '✗ But '}{printable(playback.failure)}.", "bad bold"))
         elif position == playback.last and playback.problem.is_goal(playback.states[-1]):
             line.append((" ✓ The goal is reached.", "good bold"))
-        return Drawing([[(" ", ""), *each] for each in wrapped(line, width - 2)])
+        return Drawing(paragraph(line, width))
 
     def _click(self, position: int, column: int) -> None:
         self.action_move(position - self.position)
 
-    def _set_playing(self, playing: bool) -> None:
-        self.playing = playing
-        self._timer.resume() if playing else self._timer.pause()
+    def _tick(self, token: object) -> None:
+        if self.playing is token and self.is_active:
+            self.position = min(self.position + 1, self.playback.last)
+            self.playing = token if self.position < self.playback.last else None
+            self.shell.jobs.after(_SECONDS_A_MOVE, partial(self._tick, token))
+            self.redraw()
 
-    def _tick(self) -> None:
-        self.position = min(self.position + 1, self.playback.last)
-        self._set_playing(self.position < self.playback.last)
-        self.redraw()
+    def on_screen_suspend(self) -> None:
+        self.playing = None
 
     def action_move(self, moves: int) -> None:
-        self._set_playing(False)
+        self.playing = None
         self.position = min(max(self.position + moves, 0), self.playback.last)
         self.redraw()
 
     def action_play(self) -> None:
         if self.position == self.playback.last:
             self.action_move(-self.position)
-        self._set_playing(not self.playing)
+        self.playing = None if self.playing else object()
+        if self.playing:
+            self.shell.jobs.after(_SECONDS_A_MOVE, partial(self._tick, self.playing))
 
     def action_explain(self) -> None:
         from .explanation import Explanation
 
-        self._set_playing(False)
         self.app.push_screen(
             Explanation(self.truth, self.playback.states[min(self.position, len(self.playback.moves))])
         )

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 from itertools import islice
+from pathlib import Path
 from typing import ClassVar
 
 from textual import events
@@ -11,27 +12,32 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 
 from ...engine.errors import InputError
+from ...engine.formats.files import is_json
+from ...engine.formats.problem_file import load_problem
+from ...engine.run.driver import Run
 from ...engine.run.parts import ROLES
+from ...engine.run.saved import SavedRun, load_run
 from ...engine.run.settings import Settings
 from ...engine.run.truth import Truth
 from ...engine.search.tree import Node
 from ...engine.world.problem import Problem
-from ..outline import rows_above, rows_below
+from ..jobs import Jobs
+from ..outline import Outline
 from ..player import Player
 from ..session import END, Session, Target
 from ..widgets import status
 from ..widgets.blocks import draw_blocks
 from ..widgets.frontier import draw_frontier
 from ..widgets.keybar import Button, draw_buttons
-from ..widgets.moves import draw_moves
+from ..widgets.moves import draw_moves, moves_title
 from ..widgets.panel import Drawing, Panel
 from ..widgets.tree import draw_tree
 from ..widgets.world import draw_world
-from .base import HELP, QUIT, View, key
+from .base import View, key
 
 PANELS = ("tree", "moves", "frontier", "world", "blocks")
 _ALL_PANELS_FROM = (104, 30)
-_PAGE = 10
+_PAGE, _SCRUBS = 10, 20
 
 
 class Stepper(View[None]):
@@ -57,6 +63,8 @@ class Stepper(View[None]):
         key("f", "switch_family", "", "Switch between the sequence and the relational models"),
         key("home", "jump(False)", "", "Go to the start"),
         key("end", "jump(True)", "", "Run to the end"),
+        key("shift+left", "scrub(-1)", "", "Scrub back along the timeline"),
+        key("shift+right", "scrub(1)", "", "Scrub forwards along the timeline; the mouse drags it too"),
         key("r", "restart", "", "Restart the run"),
         key("plus,equals_sign", "speed(1)", "", "Play faster", shown="+"),
         key("minus", "speed(-1)", "", "Play slower", shown="-"),
@@ -65,10 +73,8 @@ class Stepper(View[None]):
         *(Binding(str(number), f"activate('{name}')", show=False) for number, name in enumerate(PANELS, 1)),
         key("z", "zoom", "", "Enlarge the active panel, or shrink it again"),
         key("escape", "follow", "", "Put the cursor back on the search", shown="esc"),
-        key("o", "open", "", "Open a problem file"),
+        key("o", "open", "", "Open a problem or a saved run"),
         key("t", "app.switch_theme", "", "Switch between light and dark"),
-        HELP,
-        QUIT,
     ]
     LEGEND = (
         ("true", "The exact number of moves to the goal. A range means that it is still being proven."),
@@ -78,14 +84,18 @@ class Stepper(View[None]):
         ("legal mass", "How much of its probability the policy put on legal moves."),
         ("N, Q", "A move's visits and their mean return. An untried move borrows its node's worth, γ^value."),
         ("U", "c·P·√(ΣN+1)/(1+N). MCTS takes the move with the highest Q+U."),
+        ("!", "On the timeline: a step at which a model misled the search."),
+        ("▸3", "A folded node, with three children."),
         ("g", "The moves made so far."),
         ("≠  ►a◄", "A state, or a block, that the world model has got wrong."),
         ("*  ∘", "In a goal: this tower may stand anywhere; nothing may be on this block."),
     )
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, jobs: Jobs) -> None:
         super().__init__()
-        self.player = Player(session, self.run_worker, self.redraw)
+        self.player = Player(session, jobs, lambda: self.shell.redraw())
+        self.sessions = [session]
+        """The run on screen, with the branches and copies that have been kept."""
         self.active = "tree"
         self.offsets = dict.fromkeys(PANELS, 0)
         self._scrolled_at: object = None
@@ -102,8 +112,8 @@ class Stepper(View[None]):
         draw = {
             "blocks": lambda *size: draw_blocks(self.session, *size),
             "world": lambda *size: draw_world(self.session, *size),
-            "frontier": lambda *size: draw_frontier(self.session, self.offsets["frontier"], self._point_at, *size),
-            "tree": lambda *size: draw_tree(self.session, self._point_at, *size),
+            "frontier": lambda *size: draw_frontier(self.session, self.offsets["frontier"], self.point_at, *size),
+            "tree": lambda *size: draw_tree(self.session, self.point_at, *size),
             "moves": lambda *size: draw_moves(self.session, self.offsets["moves"], *size),
         }
         panels = {
@@ -115,7 +125,7 @@ class Stepper(View[None]):
             yield Vertical(panels["blocks"], panels["world"], panels["frontier"], id="left")
             yield Vertical(panels["tree"], panels["moves"], id="right")
         yield self.panel(lambda *size: status.draw_sentence(self.session, *size), id="sentence")
-        yield self.panel(lambda *size: status.draw_timeline(self.player, self._seek, *size), classes="row")
+        yield self.panel(lambda *size: status.draw_timeline(self.player, self._seek, *size), classes="row", drags=True)
         yield self.key_bar()
 
     def on_mount(self) -> None:
@@ -148,14 +158,25 @@ class Stepper(View[None]):
         is_same = problem == self.session.problem
         truth = self.truth if is_same else None
         try:
-            session = Session(problem, settings, truth)
+            session = Session(Run(problem, settings), settings, truth)
         except InputError as error:
             self.shell.tell(f"Using the default models: {error}.", "warning")
             options = replace(settings.options, moves=None)
-            session = Session(problem, Settings(settings.search, seed=settings.seed, options=options), truth)
-        self.player.replace(session)
+            settings = Settings(settings.search, seed=settings.seed, options=options)
+            session = Session(Run(problem, settings), settings, truth)
+        self.replace(session)
         if not is_same:
             self._announce(problem)
+
+    def replace(self, session: Session) -> None:
+        self.session.run.cancelled = True
+        self.sessions[self.sessions.index(self.session)] = session
+        self.player.switch_to(session)
+
+    def keep(self, session: Session) -> None:
+        """Show another run without giving up the one on screen."""
+        self.sessions.append(session)
+        self.player.switch_to(session)
 
     def _announce(self, problem: Problem) -> None:
         for notice in problem.notices:
@@ -165,8 +186,7 @@ class Stepper(View[None]):
         self.set_class(width < _ALL_PANELS_FROM[0] or height < _ALL_PANELS_FROM[1], "compact")
 
     def _draw_tabs(self, width: int, height: int) -> Drawing:
-        moves = "PUCT" if self.session.tree.puct else "Policy" if "policy" in self.session.settings.roles else "Moves"
-        titles = ("Tree", moves, "Frontier", "World model vs Simulator", "Blocks")
+        titles = ("Tree", moves_title(self.session), "Frontier", "World model vs Simulator", "Blocks")
         tabs = [
             Button(
                 [(" ", ""), (f" {number} {title} ", "chosen" if name == self.active else "dim")],
@@ -176,7 +196,7 @@ class Stepper(View[None]):
         ]
         return draw_buttons(tabs, width)
 
-    def _point_at(self, node: Node, column: int = 0) -> None:
+    def point_at(self, node: Node, column: int = 0) -> None:
         self.player.pause()
         self.session.pinned = node
         self.redraw()
@@ -193,9 +213,9 @@ class Stepper(View[None]):
                 self.offsets[panel] = max(0, self.offsets[panel] + min(rows, drawn.size.height - 2))
                 self.redraw()
         else:
-            walk = rows_below if rows > 0 else rows_above
             cursor = self.session.cursor
-            self._point_at([cursor, *islice(walk(cursor, self.session.when), abs(rows))][-1])
+            outline = Outline(self.session.when, self.session.folded, cursor)
+            self.point_at([cursor, *islice((outline.below if rows > 0 else outline.above)(cursor), abs(rows))][-1])
 
     def action_step(self, steps: int) -> None:
         self.player.pause()
@@ -213,7 +233,7 @@ class Stepper(View[None]):
         self.player.serve()
 
     def action_play(self) -> None:
-        if self.player.playing or self.session.target == END:
+        if self.player.playing or self.session.target == END or self.session.hunt:
             self.player.pause()
         else:
             if self.session.at_end:
@@ -226,7 +246,12 @@ class Stepper(View[None]):
         self.redraw()
 
     def action_restart(self) -> None:
-        self.start(self.session.problem, self.session.chosen)
+        session = self.session
+        self.replace(Session(Run(session.problem, session.chosen, edits=session.run.edits), session.chosen, self.truth))
+
+    def action_scrub(self, direction: int) -> None:
+        last = len(self.session.timeline.step_ends) - 1
+        self._seek(min(max(self.session.step + direction * max(1, last // _SCRUBS), 0), last))
 
     def action_move(self, rows: int) -> None:
         self._scroll(self.active, rows)
@@ -235,12 +260,13 @@ class Stepper(View[None]):
         session, cursor = self.session, self.session.cursor
         if direction > 0:
             on_path = (node for node in session.headline.node.upwards() if node.parent is cursor)
-            self._point_at(next(on_path, cursor.children[0] if cursor.child_count(session.when) else cursor))
+            self.point_at(next(on_path, cursor.children[0] if cursor.child_count(session.when) else cursor))
         else:
-            self._point_at(cursor.parent or cursor)
+            self.point_at(cursor.parent or cursor)
 
     def action_follow(self) -> None:
-        self.session.pinned = None
+        self.session.pinned = self.session.preview = None
+        self.session.remark = ""
         self.remove_class("zoomed")
         self.redraw()
 
@@ -297,9 +323,18 @@ class Stepper(View[None]):
         )
 
     def action_open(self) -> None:
-        from .files import open_problem
+        from .files import open_file
 
-        open_problem(self.shell, self._use_problem)
+        def use(opened: SavedRun | Problem) -> None:
+            if isinstance(opened, SavedRun):
+                self.replace(Session(opened.run, watched=opened.watched))
+            else:
+                self._use_problem(opened)
+
+        def read(path: Path) -> SavedRun | Problem:
+            return load_run(path) if is_json(path) else load_problem(path).problem
+
+        open_file(self.shell, "Open a problem or a saved run", read, use)
 
     def action_play_back(self) -> None:
         from ..playback import playback_of

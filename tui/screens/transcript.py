@@ -7,7 +7,7 @@ from ..session import Session
 from .dialog import Reader
 
 
-class Transcript(Reader):
+class Transcript(Reader[None]):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.exchanges: dict[str, Exchange] = session.exchanges()

@@ -1,9 +1,11 @@
 """The Blocks panel: the state under the cursor, beside the goal."""
 
 from ...engine.formats.notation import show_move
+from ...engine.run.truth import Distance
 from ...engine.wording import count, listed
-from ...engine.world.state import blocks_of
-from ..ink import Line, beside
+from ...engine.world.problem import Problem
+from ...engine.world.state import Block, State, blocks_of
+from ..ink import Line, beside, clipped, length, width_of
 from ..session import Session
 from .panel import Drawing
 from .towers import Picture, captioned
@@ -11,26 +13,25 @@ from .towers import Picture, captioned
 _SIDE_BY_SIDE = 40
 
 
+def beside_goal(
+    problem: Problem, state: State, moved: Block | None, label: str, truth: Distance | None, width: int, height: int
+) -> list[Line]:
+    left = (width - 2) // 2 if width >= _SIDE_BY_SIDE else width
+    verdict: Line = [("  true ", "dim"), (str(truth), "accent bold")] if truth else [("  impossible", "bad")]
+    if width_of(label) + length(verdict) > left:
+        label = clipped(label.removeprefix("after "), left - length(verdict))
+    here = Picture(state, problem.blocks, moved, pointer=True, partner=problem.goal.towers), [(label, "bold"), *verdict]
+    goal = Picture.of_goal(problem, moved, state), [("goal", "bold")]
+    if width >= _SIDE_BY_SIDE:
+        return beside([captioned(*here, left, height), captioned(*goal, width - 2 - left, height)], [("  ", "")])
+    return captioned(*here, width, (height + 1) // 2) + captioned(*goal, width, height // 2)
+
+
 def draw_blocks(session: Session, width: int, height: int) -> Drawing:
     problem, node = session.problem, session.cursor
+    label = f"after {show_move(node.move)}" if node.parent else "now" if session.tree.executed else "start"
     moved = node.move[0] if node.parent else None
-    truth = session.distance(node)
-    here: Line = [
-        (f"after {show_move(node.move)}" if node.parent else "now" if session.tree.executed else "start", "bold")
-    ]
-    here += [("  true ", "dim"), (str(truth), "accent bold")] if truth else [("  impossible", "bad")]
-    state = Picture(node.state, problem.blocks, moved, pointer=True, partner=problem.goal.towers)
-    goal = Picture.of_goal(problem, moved, node.state)
-    goal_caption = [("goal", "bold")]
-    if width >= _SIDE_BY_SIDE:
-        left = (width - 2) // 2
-        lines = beside(
-            [captioned(state, here, left, height), captioned(goal, goal_caption, width - 2 - left, height)],
-            [("  ", "")],
-        )
-    else:
-        upper = (height + 1) // 2
-        lines = captioned(state, here, width, upper) + captioned(goal, goal_caption, width, height - upper)
+    lines = beside_goal(problem, node.state, moved, label, session.distance(node), width, height)
     free = sorted(set(problem.blocks).difference(blocks_of(problem.goal.towers))) if problem.is_partial else []
     subtitle = f"{listed(free, 4)} may be anywhere" if free else count(len(problem.blocks), "block")
     return Drawing(lines, "Blocks" + " · as the model believes" * bool(session.imagined and node.parent), subtitle)

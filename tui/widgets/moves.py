@@ -1,10 +1,13 @@
 """The moves out of one node: the PUCT table for MCTS, the policy's priors for other searches, and the truth."""
 
+import math
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import islice
 
 from ...engine.formats.notation import show_move
-from ...engine.search.puct import Edge, Puct
+from ...engine.search.puct import Puct
+from ...engine.search.rule import Edge
 from ...engine.search.tree import Node
 from ...engine.wording import count
 from ...engine.world.state import LegalMoves, Move
@@ -15,34 +18,38 @@ from .panel import Drawing
 
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _SUMMED_MOVES = 200
+_PLAIN = ("Q", "U", "Q+U")
+"""Terms that are never negative, so that bars can show them."""
 Row = tuple[Move, Node | None, float | None, Edge | None]
 """A move, its child, its prior and its PUCT terms."""
 
 
+def moves_title(session: Session) -> str:
+    rule = session.tree.rule
+    return rule.name if rule else "Policy" if "policy" in session.settings.roles else "Moves"
+
+
 def draw_moves(session: Session, offset: int, width: int, height: int) -> Drawing:
-    node, chosen = session.decision
-    puct = session.tree.puct
-    kind = "PUCT" if puct else "Policy" if "policy" in session.settings.roles else "Moves"
-    title = f"{kind} · at {f'depth {node.depth}, after {show_move(node.move)}' if node.parent else 'the root'}"
+    (node, chosen), rule = session.decision, session.tree.rule
+    place = f"at depth {node.depth}, after {show_move(node.move)}" if node.parent else "at the root"
+    title = f"{moves_title(session)} · {place}"
     asked = node.expanded_at <= session.when and bool(node.priors)
-    if puct and asked and node.valued_at <= session.when:
-        selected = session.selection_time
-        is_past = chosen is not None and selected is not None
-        title += " · as it chose" if is_past else ""
-        rows = _puct_rows(
-            puct, node, selected if is_past and selected is not None else session.when, offset, height - 1
-        )
+    selected = session.selection_time if chosen else None
+    is_past = bool(rule and selected is not None and rule.headings(node, selected))
+    when = selected if is_past and selected is not None else session.when
+    if rule and (headings := rule.headings(node, when)):
+        if session.preview is not None and isinstance(rule, Puct):
+            title = f"{rule.name} · PREVIEW with c {session.preview:g}; the search used {rule.c:g}"
+            rule = replace(rule, c=session.preview)
+        elif is_past:
+            title += " · as it chose"
+        assert node.priors is not None
+        edges = islice(rule.edges(node, when), offset, offset + height - 1)
+        rows: list[Row] = [(node.priors.move(edge.rank), edge.child, edge.prior, edge) for edge in edges]
     else:
         offset += max(0, chosen.rank + 3 - height) if chosen else 0
-        rows = _plain_rows(node, asked, session.when, offset, height - 1)
-    lines = _table(session, node, chosen, rows, width)
-    return Drawing(lines, title, _summary(session, node, asked))
-
-
-def _puct_rows(puct: Puct, node: Node, when: int, offset: int, limit: int) -> list[Row]:
-    assert node.priors is not None
-    edges = islice(puct.edges(node, when), offset, offset + limit)
-    return [(node.priors.move(edge.rank), edge.child, edge.prior, edge) for edge in edges]
+        headings, rows = None, _plain_rows(node, asked, session.when, offset, height - 1)
+    return Drawing(_table(session, node, chosen, rows, headings, width), title, _summary(session, node, asked))
 
 
 def _plain_rows(node: Node, asked: bool, when: int, offset: int, limit: int) -> list[Row]:
@@ -58,39 +65,53 @@ def _plain_rows(node: Node, asked: bool, when: int, offset: int, limit: int) -> 
     ]
 
 
-def _table(session: Session, node: Node, chosen: Node | None, rows: list[Row], width: int) -> list[Line]:
+def _table(
+    session: Session,
+    node: Node,
+    chosen: Node | None,
+    rows: list[Row],
+    headings: tuple[str, str, str] | None,
+    width: int,
+) -> list[Line]:
     if not rows:
         return [[(" No moves.", "dim")]]
-    is_puct, possible = rows[0][3] is not None, session.distance(node) is not None
-    has_value = "value" in session.settings.roles and not session.tree.puct
+    possible, cell = (
+        session.distance(node) is not None,
+        1 + max(5, *map(len, headings or ("",))) + (headings not in (None, _PLAIN)),
+    )
+    has_value = "value" in session.settings.roles and not session.tree.rule
     truth_width = true_width(session.problem, session.imagined)
-    heading = "     P" + "    N     Q     U   Q+U" * is_puct + " value " * has_value + "true".rjust(truth_width)
+    terms = "    N" + "".join(name.rjust(cell) for name in headings) if headings else ""
+    heading = "     P" + terms + " value " * has_value + "true".rjust(truth_width)
     move_width = 3 + max(7, *(width_of(show_move(row[0])) for row in rows))
     mark_heading = " optimal" if width - move_width - len(heading) >= 16 else " ✓"
     bar_width = max(0, width - move_width - len(heading) - len(mark_heading))
-    scale = max([edge.score for *_, edge in rows if edge], default=1.0) or 1.0
-    legend: Line = [("Q", "primary"), (" + ", "dim"), ("U", "secondary")] if is_puct and bar_width > 5 else []
+    scale = max([edge.score for *_, edge in rows if edge and edge.u < math.inf], default=1.0) or 1.0
+    legend: Line = (
+        [("Q", "primary"), (" + ", "dim"), ("U", "secondary")] if headings == _PLAIN and bar_width > 5 else []
+    )
     lines = [spread([("  move".ljust(move_width), "dim"), *legend], [(heading + mark_heading, "dim")], width)]
     for move, child, prior, edge in rows:
         is_chosen = chosen is not None and move == chosen.move
         truth = session.distance_after(node, move, child)
         figures: Line = [(number(prior, 6), "")]
         if edge:
-            figures += [(f"{edge.visits:5}", ""), (number(edge.q, 6), "primary" if edge.visits else "dim")]
-            figures += [(number(edge.u, 6), "secondary"), (number(edge.score, 6), "bold")]
+            figures += [(f"{edge.visits:5}", ""), (number(edge.q, cell), "primary" if edge.visits else "dim")]
+            figures += [(number(edge.u, cell), "secondary"), (number(edge.score, cell), "bold")]
         if has_value:
             figures += value_cells(child.value_at(session.when) if child else None, truth)
         mark, ink = optimal_mark(possible and session.truth.is_optimal(node.state, move))
         figures += [true_cell(truth, truth_width), (mark.center(len(mark_heading)), ink)]
-        label = fitted([("▶ " if is_chosen else "  ", "primary"), (show_move(move), "bold" * is_chosen)], move_width)
-        line = spread(label + list(_bar(prior, edge, scale, bar_width)), figures, width)
+        ink_of_move = "bold" if is_chosen else "dim" if child and child.fate_at(session.when) else ""
+        label = fitted([("▶ " if is_chosen else "  ", "primary"), (show_move(move), ink_of_move)], move_width)
+        line = spread(label + list(_bar(prior, edge if headings == _PLAIN else None, scale, bar_width)), figures, width)
         lines.append(tinted(line, "cursor") if is_chosen else line)
     return lines
 
 
 def _bar(prior: float | None, edge: Edge | None, scale: float, width: int) -> Iterable[tuple[str, str]]:
     if edge:
-        solid, whole = round(width * edge.q / scale), round(width * edge.score / scale)
+        solid, whole = round(width * edge.q / scale), round(width * min(1, edge.score / scale))
         return [("▇" * solid, "primary"), ("▃" * (whole - solid), "secondary")]
     full, eighths = divmod(round(8 * width * (prior or 0)), 8)
     return [("█" * full + _EIGHTHS[eighths].strip(), "primary")]

@@ -35,9 +35,10 @@ class Panel(Widget):
         id: str | None = None,
         classes: str | None = None,
         scroll: Callable[[int], object] | None = None,
+        drags: bool = False,
     ) -> None:
         super().__init__(id=id, classes=classes)
-        self._draw, self._scroll = draw, scroll
+        self._draw, self._scroll, self._drags = draw, scroll, drags
         self.drawing = Drawing([])
 
     def redraw(self) -> None:
@@ -61,9 +62,13 @@ class Panel(Widget):
     def on_resize(self) -> None:
         self.redraw()
 
-    def on_click(self, event: events.Click) -> None:
+    def on_click(self, event: events.MouseEvent) -> None:
         if (offset := event.get_content_offset(self)) is not None and (click := self.drawing.clicks.get(offset.y)):
             click(offset.x)
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        if self._drags and event.button:
+            self.on_click(event)
 
     def on_mouse_scroll_down(self) -> None:
         if self._scroll:

@@ -2,20 +2,24 @@
 
 import math
 from collections.abc import Callable
+from itertools import groupby, pairwise
+from operator import itemgetter
 
 from ...engine.formats.notation import show_move
 from ...engine.run.options import OPTIONS, spell
 from ...engine.run.result import Finished
-from ...engine.search.events import Event, Phase
+from ...engine.run.truth import Distance
+from ...engine.search.beam import Pruned
+from ...engine.search.events import Event
 from ...engine.search.mpc import Acted
-from ...engine.wording import printable
+from ...engine.wording import count, printable
 from ..ink import Line, length, spread, tinted, wrapped
 from ..player import Player
 from ..session import Session
 from .figures import FAR_OFF, distance_change
 from .panel import Drawing
 
-_HEADLINE_OPTIONS = ("inner", "weight", "c", "gamma", "memory", "width", "by", "top")
+_HEADLINE_OPTIONS = ("inner", "weight", "c", "gamma", "memory", "width", "by", "slack", "sampled", "per_move", "top")
 _PLAN_PREVIEW = 40
 
 
@@ -29,6 +33,7 @@ def draw_header(session: Session, width: int, height: int) -> Drawing:
     options = _pairs(*((OPTIONS[name].label, spell(value)) for name, value in values.items() if value is not None))
     parts = _pairs(*((role, printable(short_name(settings.part(role)))) for role in settings.roles))
     top: Line = [(f" {settings.info.title} ", "chosen"), *options, ("│", "faint"), *parts]
+    top += [(f" branch, {count(len(session.run.edits), 'edit')} ", "warn bold")] * bool(session.run.edits)
     name: Line = [(printable(session.problem.name) + " ", "bold")]
     top = spread(top, name if length(top + name) < width else [], width)
 
@@ -39,6 +44,11 @@ def draw_header(session: Session, width: int, height: int) -> Drawing:
         work += _pairs(("real moves", len(session.tree.executed) + isinstance(session.event, Acted)))
     optimum = [("optimum ", "dim"), (f"{session.truth.distance(session.problem.start)} ", "accent bold")]
     return Drawing([tinted(top, "bar"), spread([*work, (" calls:", "dim"), *_pairs(*calls)], optimum, width)])
+
+
+def title_bar(title: str, about: Line, optimum: Distance | None, width: int) -> Drawing:
+    right: Line = [("optimum ", "dim"), (f"{optimum} ", "accent bold")] if optimum else []
+    return Drawing([tinted(spread([(f" {printable(title)} ", "chosen"), *about], right, width), "bar")])
 
 
 def short_name(part: str) -> str:
@@ -54,15 +64,20 @@ def draw_sentence(session: Session, width: int, height: int) -> Drawing:
 
 
 def _sentence(session: Session) -> Line:
-    if not session.loaded and session.target:
+    if not session.loaded and session.busy:
         return [("Loading the models…", "dim")]
+    if session.hunt:
+        return [(f"Looking, now at step {session.timeline.step_at(session.hunt.when):,}… p stops.", "dim")]
+    remark: Line = [(printable(session.remark) + " ", "warn")] if session.remark else []
+    if remark and (session.pinned or not session.at_end):
+        return remark
     if session.when == 0:
         keys = [("space", "chosen"), (" to take the first step. Beside every learned number you will see the ", "")]
         return [("Press ", ""), *keys, ("true", "accent bold"), (" one.", "")]
     when = session.when if session.by_phase else session.timeline.headline(session.when)
     event = session.timeline.events[when]
     if isinstance(event, Finished):
-        return _ending(session, event)
+        return remark + _ending(session, event)
     return [(printable(event.describe(when)), ""), *_truth_about(session, event)]
 
 
@@ -78,11 +93,9 @@ def _ending(session: Session, event: Finished) -> Line:
         line.append((f" That is {len(result.plan) - optimum.exact} more than the optimum, {optimum}.", "warn"))
     else:
         line.append((f" The optimum is {optimum}.", ""))
-    return [
-        *line,
-        (" v", "primary bold"),
-        (f" plays {'it' if result.claimed is not None else 'the last path'} back.", "dim"),
-    ]
+    line += [(" v", "primary bold"), (f" plays {'it' if result.claimed is not None else 'the last path'} back", "dim")]
+    is_best = result.plan is not None and len(result.plan) == optimum.low
+    return line + ([(".", "dim")] if is_best else [(";", "dim"), (" d", "primary bold"), (" says why.", "dim")])
 
 
 def _truth_about(session: Session, event: Event) -> Line:
@@ -103,7 +116,7 @@ def _truth_about(session: Session, event: Event) -> Line:
     value = node.value_at(session.when)
     if value is not None and value < math.inf and max(after.low - value, value - after.high) >= FAR_OFF:
         line.append((f" The value says {value:.1f}; the truth is {after}.", "warn"))
-    if event.phase is Phase.PRUNE:
+    if isinstance(event, Pruned):
         line += _pruning_verdict(session)
     return line
 
@@ -124,7 +137,7 @@ def _pruning_verdict(session: Session) -> Line:
 def draw_timeline(player: Player, seek: Callable[[int], object], width: int, height: int) -> Drawing:
     session = player.session
     timeline, speed = session.timeline, "max" if player.speed == math.inf else f"{player.speed:g}/s"
-    busy = player.playing or (session.target is not None and session.loaded)
+    busy = player.playing or (session.busy and session.loaded)
     state: Line = [(" ▶ " if busy else " ‖ ", "good bold" if busy else "dim"), (speed.ljust(6), "dim")]
     phases: Line = []
     for when in timeline.step_times(session.step)[:5]:
@@ -137,11 +150,26 @@ def draw_timeline(player: Player, seek: Callable[[int], object], width: int, hei
     last = len(timeline.step_ends) - 1
     extent = f" {session.step:,}/{max(last, session.step):,}{'' if session.run.result else '+'}"
     right: Line = [(extent, "dim"), *spread([], [*phases, (" ", "")], 39)]
-    track = max(1, width - length(state) - length(right))
-    knob = round((track - 1) * min(1, session.step / max(last, 1)))
-    bar: Line = [("━" * knob, "primary"), ("●", "primary bold"), ("─" * (track - 1 - knob), "faint")]
 
-    def click(column: int) -> None:
-        seek(round(last * min(1, max(0, (column - length(state)) / max(track - 1, 1)))))
+    def mark(steps: range) -> str:
+        first, end = (
+            timeline.step_ends[min(step, last + 1) - 1] + 1 if step else 0 for step in (steps.start, steps.stop)
+        )
+        return "!" * bool(session.review.between(first, end))
 
-    return Drawing([state + bar + right], clicks={0: click})
+    bar, step_at = draw_track(session.step, last, max(1, width - length(state) - length(right)), mark)
+    return Drawing([state + bar + right], clicks={0: lambda column: seek(step_at(column - length(state)))})
+
+
+def draw_track(here: int, last: int, width: int, mark: Callable[[range], str]) -> tuple[Line, Callable[[int], int]]:
+    """A slider over 0…last, and the position that a column stands for. `mark` may give a cell's positions a symbol."""
+    span, cells = max(last, 1), max(width - 1, 1)
+    knob = min(here, span) * cells // span
+    firsts = [-(-cell * span // cells) for cell in range(width + 1)]
+    spans: Line = []
+    for cell, (first, end) in enumerate(pairwise(firsts)):
+        symbol = mark(range(first, end)) if first < end and cell != knob else ""
+        plain = ("●", "primary bold") if cell == knob else ("━", "primary") if cell < knob else ("─", "faint")
+        spans.append((symbol, "warn") if symbol else plain)
+    bar = [("".join(text for text, _ in run), ink) for ink, run in groupby(spans, itemgetter(1))]
+    return bar, lambda column: min(last, max(0, round(column * span / cells)))

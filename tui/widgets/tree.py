@@ -7,7 +7,7 @@ from ...engine.formats.notation import show_move
 from ...engine.search.tree import Node
 from ...engine.wording import count
 from ..ink import Line, length, spread, tinted
-from ..outline import sibling, window
+from ..outline import Outline, sibling, window
 from ..session import Session
 from .figures import number, optimal_mark, spelled, true_cell, true_width, value_cells
 from .panel import Click, Drawing
@@ -18,7 +18,7 @@ _LABEL_ROOM = 20
 
 def draw_tree(session: Session, point_at: Callable[[Node, int], object], width: int, height: int) -> Drawing:
     when, cursor = session.when, session.cursor
-    pinned, rows = window(cursor, when, height - 1)
+    pinned, rows = window(cursor, Outline(when, session.folded, cursor), height - 1)
     path = set(session.headline.node.upwards())
     heading = _figures(session, None)
     levels = max(2, (width - length(heading) - _LABEL_ROOM) // 2)
@@ -55,10 +55,16 @@ def _branches(node: Node, hidden_depth: int, path: set[Node], when: int) -> Line
     return guides[::-1]
 
 
+def _leads_to(node: Node, cursor: Node) -> bool:
+    return node is not cursor and node in cursor.upwards()
+
+
 def _name(session: Session, node: Node, on_path: bool) -> Line:
     fate = node.fate_at(session.when)
     move = show_move(node.move) if node.parent else "now" if session.tree.executed else "start"
     name: Line = [(move, "primary bold" if on_path else "dim" if fate else "")]
+    if node in session.folded and (hidden := node.child_count(session.when)) and not _leads_to(node, session.cursor):
+        name.append((f" ▸{hidden}", "secondary bold"))
     if session.real_state(node) != node.state:
         name.append((" ≠", "bad bold"))
     if session.problem.is_goal(node.state):
@@ -72,10 +78,10 @@ def _figures(session: Session, node: Node | None) -> Line:
     """A row's right-hand columns, or their headings."""
     roles, truth_width = session.settings.roles, true_width(session.problem, session.imagined)
     if node is None:
-        own = "     N     Q" if session.tree.puct else "     P" * ("policy" in roles)
+        own = "     N     Q" if session.tree.rule else "     P" * ("policy" in roles)
         return [(own + " value " * ("value" in roles) + "true".rjust(truth_width) + "  ", "dim")]
     cells: Line = []
-    if session.tree.puct:
+    if session.tree.rule:
         visits, total = node.statistics_at(session.when)
         cells.append((f"{visits:6}{number(total / visits if visits and node.parent else None, 6)}", ""))
     elif "policy" in roles:

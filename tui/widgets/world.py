@@ -18,28 +18,28 @@ _TITLE = "World model vs Simulator"
 
 def draw_world(session: Session, width: int, height: int) -> Drawing:
     node = session.cursor
-    if not (session.imagined or session.watching):
-        return _note("No world model is watching. Press m to choose one.", width, height)
+    if not (session.imagined or session.watcher.part):
+        return note("No world model is watching. Press m to choose one.", width, height)
     source = f"{short_name(session.settings.watch)}, {'searched in' if session.imagined else 'only watching'}"
     if node.parent:
         move = node.move
-        predicted = node.state if session.imagined else session.prediction(node.parent.state, move)
+        predicted = node.state if session.imagined else session.watcher.prediction(node.parent.state, move)
         real = session.real_state(node)
     elif session.imagined and node.child_count(session.when):
         node = node.children[0]
         move, predicted, real = node.move, node.state, session.real_state(node)
-    elif session.watching and node.priors and node.expanded_at <= session.when:
+    elif session.watcher.part and node.priors and node.expanded_at <= session.when:
         move = node.priors.move(0)
-        predicted, real = session.prediction(node.state, move), apply_move(node.state, move)
+        predicted, real = session.watcher.prediction(node.state, move), apply_move(node.state, move)
     else:
-        return _note(
+        return note(
             "Once a move is tried, the model's prediction appears here beside what really happens.",
             width,
             height,
             source,
         )
     if predicted is None:
-        return _note(printable(session.trouble) or "Waiting for the world model…", width, height, source)
+        return note(printable(session.watcher.trouble) or "Waiting for the world model…", width, height, source)
     verdict = _impossible_path(session, node) if real is None else describe(session.problem, predicted, real)
     if predicted != real and real and node.parent and session.real_state(node.parent) != node.parent.state:
         verdict = [*verdict, (" It was already wrong before this move.", "dim")]
@@ -87,6 +87,6 @@ def _impossible_path(session: Session, node: Node) -> Line:
     return [(f"✗ In the simulator, move {first.depth} ({show_move(first.move)}) is illegal: {reason}.", "bad")]
 
 
-def _note(text: str, width: int, height: int, subtitle: str = "") -> Drawing:
+def note(text: str, width: int, height: int, subtitle: str = "", title: str = _TITLE) -> Drawing:
     lines = [centred(line, width) for line in wrapped([(text, "dim")], max(10, width - 8))]
-    return Drawing([fitted([], width)] * ((height - len(lines)) // 2) + lines, _TITLE, subtitle)
+    return Drawing([fitted([], width)] * ((height - len(lines)) // 2) + lines, title, subtitle)

@@ -1,0 +1,1 @@
+"""Holding a run up to the truth: its mistakes, breakpoints and diagnosis."""

@@ -1,0 +1,32 @@
+"""A tree search's rule for choosing among a node's moves, in the form that the screen tabulates."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, Protocol
+
+from .tree import Node
+
+
+class Edge(NamedTuple):
+    """A move, scored as the sum of a term for what it has returned and a term for exploring it."""
+
+    rank: int
+    prior: float
+    visits: int
+    q: float
+    u: float
+    child: Node | None
+
+    @property
+    def score(self) -> float:
+        return self.q + self.u
+
+
+class Rule(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    def headings(self, node: Node, when: int) -> tuple[str, str, str] | None:
+        """What an edge's q, u and score are called here. None if the node's moves have no scores yet."""
+
+    def edges(self, node: Node, when: int) -> Iterator[Edge]:
+        """The node's moves as they stood at `when`, best first."""

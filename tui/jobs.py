@@ -1,0 +1,81 @@
+"""The app's background work and its clock, in one place, so that a recording can wait for one and set the other."""
+
+import asyncio
+import heapq
+from collections.abc import Callable, Coroutine
+from itertools import count
+from typing import Any, TypeVar
+
+from textual.app import App
+
+from ..engine.errors import InputError, Interrupted
+
+T = TypeVar("T")
+Job = Callable[[], Coroutine[None, None, None]]
+
+
+class VirtualClock:
+    def __init__(self) -> None:
+        self.now = 0.0
+        self._timers: list[tuple[float, int, Callable[[], object]]] = []
+        self._order = count()
+
+    def after(self, seconds: float, callback: Callable[[], object]) -> None:
+        heapq.heappush(self._timers, (round(self.now + seconds, 6), next(self._order), callback))
+
+    def advance(self, until: float) -> bool:
+        """Run the next timer that is due by `until`, and say whether there was one. Else move on to `until`."""
+        if not self._timers or self._timers[0][0] > until:
+            self.now = until
+            return False
+        self.now, _, callback = heapq.heappop(self._timers)
+        callback()
+        return True
+
+
+class Jobs:
+    def __init__(self, app: App[Any], complain: Callable[[str], object]) -> None:
+        self.app, self.complain = app, complain
+        self.clock: VirtualClock | None = None
+        self.closed = False
+        """Threads poll this, and the process cannot end until they have."""
+        self._running: set[Job] = set()
+
+    @property
+    def idle(self) -> bool:
+        return not self._running
+
+    def is_running(self, job: Job) -> bool:
+        return job in self._running
+
+    def start(self, job: Job) -> None:
+        """Unless it is running already."""
+
+        async def run() -> None:
+            try:
+                await job()
+            finally:
+                self._running.discard(job)
+
+        if job not in self._running and not self.closed:
+            self._running.add(job)
+            self.app.run_worker(run())
+
+    def in_thread(self, work: Callable[[], T], then: Callable[[T], object]) -> None:
+        async def job() -> None:
+            try:
+                result = await asyncio.to_thread(work)
+            except InputError as error:
+                self.complain(str(error))
+            except Interrupted:
+                pass
+            else:
+                then(result)
+
+        self.start(job)
+
+    def after(self, seconds: float, callback: Callable[[], object]) -> None:
+        if self.clock:
+            self.clock.after(seconds, callback)
+        else:
+            self.app.set_timer(seconds, callback)
