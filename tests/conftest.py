@@ -36,3 +36,7 @@ def file(tmp_path):
         return path
 
     return write
+
+
+def pytest_addoption(parser):
+    parser.addoption("--update-screens", action="store_true", help="rewrite the stored screens")

@@ -6,6 +6,7 @@ from driving import STEADY, opened
 from hypothesis import given
 from hypothesis import strategies as st
 from support import problems
+from textual import events
 
 from blockstep.engine.api import (
     InputError,
@@ -176,15 +177,13 @@ async def test_saving_asks_before_replacing_and_the_file_opens_again(tmp_path, m
     (path := tmp_path / "problem.txt").write_text("precious")
     async with opened() as app:
         for answer, saved in (("n", False), ("y", True)):
-            await app.press("e s" if answer == "n" else "s")
-            app.app.screen.query_one("Input").focus()
+            await app.press("e s" if answer == "n" else "")
             assert "Replace it?" in await app.press("enter")
             await app.press(answer)
             assert (path.read_text() != "precious") == saved
         assert load_problem(path).problem == app.session.problem
         path.write_text("name: [bold]x[/y]\x1b[2J\nstart: ab\ngoal: ba")
         await app.press("escape o")
-        app.app.screen.query_one("Input").focus()
         await app.type("problem.txt")
         assert "[bold]x[/y]\\x1b[2J" in await app.press("enter")
 
@@ -214,18 +213,17 @@ async def test_playing_stops_at_pause_and_at_the_end():
     async with opened(
         "--random 12 --search mcts --policy uniform --value misplaced --budget 1000000 --watch none"
     ) as app:
-        await app.pilot.press(*"++++++p")
-        while app.session.step < 50:
-            await asyncio.sleep(0.01)
-        await app.pilot.press("p")
+        await app.press("+*6")
+        app.interrupt("p")
+        await app.until(lambda: app.session.step > 50)
+        app.interrupt("p")
         await app.press("")
         paused_at = app.session.step
         await asyncio.sleep(0.15)
         assert (app.session.step, app.session.run.result) == (paused_at, None)
     async with opened(f"{STEADY} --search exact") as app:
         await app.press("+ + + p")
-        while app.app.stepper.player.playing:
-            await asyncio.sleep(0.01)
+        await app.until(lambda: not app.app.stepper.player.playing)
         assert "That is optimal" in await app.press("")
 
 
@@ -238,11 +236,9 @@ async def test_the_mouse_and_the_palette_reach_the_same_actions():
         assert app.session.pinned is app.session.tree.node
         await app.press("ctrl+p")
         await app.type("Restart")
-        while "Restart the run" not in app.text:
-            await app.pilot.pause(0.05)
+        await app.until(lambda: app.shows("Restart the run"))
         await app.press("enter")
-        while app.session.step:
-            await app.pilot.pause(0.05)
+        await app.until(lambda: app.session.step == 0)
 
 
 async def test_a_faulty_part_is_named_and_the_run_so_far_is_kept(file):
@@ -275,24 +271,29 @@ async def test_bounds_close_in_the_background():
     problem = seeded_problem(120, 0)
     async with opened("--random 120 --search greedy --policy uniform --watch none") as app:
         await app.press("w")
-        while app.app.refiner.threads:
-            await headless.await_truth(app.app, app.pilot)
+        await headless.await_truth(app.app, 60)
         assert f"Why the true distance is {distance(problem.start, problem.goal)} " in app.text
         assert "no fewer will do" in app.text
 
 
-@pytest.mark.parametrize("seed", range(3))
-async def test_random_keys_and_sizes_never_crash(seed, monkeypatch):
+@pytest.mark.parametrize("seed", range(4))
+async def test_random_keys_and_sizes_never_crash(seed, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
     if seed == 0:
         monkeypatch.setenv("NO_COLOR", "1")
-    rng = random.Random(seed)
-    keys = "space space space left right right up down enter enter escape escape tab . , [ ] "
-    keys += "e a m g v w f i z t r n u ? + - * = 1 3 4 5 home pagedown"
-    async with opened("--budget 30") as app:
-        for _ in range(250):
-            if rng.random() < 0.04:
-                await app.pilot.resize_terminal(
-                    *rng.choice([(80, 24), (120, 40), (200, 60), (30, 8), (104, 30), (5, 3)])
-                )
-            await app.press(rng.choice(keys.split()))
-        assert app.app.return_code is None
+    rng, visited = random.Random(seed), set()
+    keys = "space space space left right right up down enter enter escape escape escape escape tab . , [ ] < > / "
+    keys += "e a m g v w f i z t r n N u ? + - * = 1 3 4 5 home end pagedown d x x c b h l p shift+left o s"
+    sizes = [(80, 24), (120, 40), (200, 60), (30, 8), (104, 30), (5, 3)]
+    arguments = ["", "--world sequence", "--search gumbel --world sequence", "--search mpc --inner uct"][seed]
+    async with opened(f"--budget 30 {arguments}", (80, 24)) as app:
+        for _ in range(600):
+            if rng.random() < 0.03:
+                await app.resize(*rng.choice(sizes))
+            if rng.random() < 0.03:
+                width, height = app.app.size
+                where = rng.randrange(width), rng.randrange(max(1, height - 1))
+                await headless.use_mouse(app.app, [events.MouseDown, events.MouseUp], *where)
+            await app.type([rng.choice(keys.split())])
+            visited.add(type(app.app.screen))
+        assert (app.app.return_code, len(visited) > 10) == (None, True)

@@ -90,7 +90,7 @@ def test_validate_gives_the_excess_or_the_bad_step(cli, file):
         (["solve", *TYPED, "--width", "0"], "--width: must be a whole number"),
         (["solve", *TYPED, "--gamma", "nan"], "--gamma: must be a number"),
         (["solve", *TYPED, "--value", "noisy:lots"], "the σ in noisy:σ"),
-        (["solve", *TYPED, "--policy", "exact"], "there is no policy named 'exact'"),
+        (["solve", *TYPED, "--policy", "misplaced"], "there is no policy named 'misplaced'"),
         (["solve", "--random", "13", "--policy", "sequence"], "choose relational"),
         (["solve", "no\x1b[2Jfile"], "no\\x1b[2Jfile: No such file"),
         (["shot", "--keys", "spcae"], "no key named 'spcae'"),

@@ -1,59 +1,39 @@
-"""Keys in, screens out. `pytest --snapshot-update` rewrites the stored screens."""
+"""Keys in, screens out, through the driver behind `blockstep record --check`."""
+
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
-from driving import FAULTY_WORLD, STEADY, opened
-from syrupy.extensions.single_file import SingleFileSnapshotExtension, WriteMode
 
-from blockstep.engine.run.searches import SEARCHES
+from blockstep.tui.recording.film import UnmetError, film
+from blockstep.tui.recording.script import LESSONS, load_script
 
-LARGE, SMALL = (120, 40), (80, 24)
-both_sizes = pytest.mark.parametrize("size", [LARGE, SMALL], ids=["120x40", "80x24"])
+ROOT = Path(__file__).parent.parent
 
 
-class ScreenFile(SingleFileSnapshotExtension):
-    _write_mode = WriteMode.TEXT
-    file_extension = "txt"
+async def check(script, **options):
+    try:
+        assert await film(script, **options) > 0
+    except UnmetError as unmet:
+        pytest.fail("\n".join(unmet.args), pytrace=False)
 
 
-@pytest.fixture
-def stored(snapshot):
-    return snapshot.use_extension(ScreenFile)
+@pytest.mark.parametrize("size", [(120, 40), (80, 24)], ids=["120x40", "80x24"])
+async def test_every_screen_is_as_stored(size, request, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    script = load_script("tests/screens/all.script")
+    script = replace(script, size=size, path=script.path.with_stem("{}x{}".format(*size)))
+    snapshots = "update" if request.config.getoption("--update-screens") else "check"
+    await check(script, snapshots=snapshots, allowed=["examples/my_parts.py:world"])
 
 
-@both_sizes
-@pytest.mark.parametrize("search", SEARCHES)
-async def test_search(search, size, stored):
-    async with opened(f"{STEADY} --search {search}", size) as app:
-        fourth = await app.press("space*4")
-        assert fourth == stored
-        await app.press("space*2")
-        back = await app.press("left " * (app.session.step - 4))
-        # Only the timeline's row knows that the run has been further.
-        assert back.splitlines()[:-2] == fourth.splitlines()[:-2]
+@pytest.mark.parametrize("lesson", LESSONS)
+async def test_each_lesson_says_what_is_so(lesson):
+    script = load_script(lesson)
+    assert sum(command.name == "expect" for command in script.commands) >= 5
+    await check(script)
 
 
-SCENES = {
-    "first-frame": ("", ""),
-    "phase": ("", "space*9 . . ."),
-    "earlier-choice": ("", "space*25 [ ["),
-    "finished": ("--search best-first", "end"),
-    "rap": (f"--world {FAULTY_WORLD}", "space*8 4"),
-    "frontier": ("--search beam", "space*7 3 down"),
-    "puct": ("", "space*12 2"),
-    "playback": ("--search rollout --moves 'ce c_ de ba ab'", "end v end"),
-    "editor": ("", "e space right right space tab space right"),
-    "editor-partial": ("", "e tab * . + n"),
-    "search-picker": ("", "a right*3 down right"),
-    "model-picker": ("--watch none", "m down right"),
-    "gallery": ("", "g down"),
-    "why": ("", "w"),
-    "help": ("", "?"),
-}
-
-
-@both_sizes
-@pytest.mark.parametrize("scene", SCENES)
-async def test_scene(scene, size, stored):
-    arguments, keys = SCENES[scene]
-    async with opened(f"{STEADY} {arguments}", size) as app:
-        assert await app.press(keys) == stored
+@pytest.mark.parametrize("path", sorted((ROOT / "docs" / "scripts").glob("*.script")), ids=lambda path: path.stem)
+async def test_the_manuals_scripts_hold(path):
+    await check(load_script(str(path)))

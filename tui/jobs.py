@@ -2,6 +2,7 @@
 
 import asyncio
 import heapq
+import math
 from collections.abc import Callable, Coroutine
 from itertools import count
 from typing import Any, TypeVar
@@ -23,9 +24,17 @@ class VirtualClock:
     def after(self, seconds: float, callback: Callable[[], object]) -> None:
         heapq.heappush(self._timers, (round(self.now + seconds, 6), next(self._order), callback))
 
+    @property
+    def next_due(self) -> float:
+        return self._timers[0][0] if self._timers else math.inf
+
+    def pending(self) -> list[tuple[float, Callable[[], object]]]:
+        """The timers, with the seconds that each has left."""
+        return [(due - self.now, callback) for due, _, callback in sorted(self._timers)]
+
     def advance(self, until: float) -> bool:
         """Run the next timer that is due by `until`, and say whether there was one. Else move on to `until`."""
-        if not self._timers or self._timers[0][0] > until:
+        if self.next_due > until:
             self.now = until
             return False
         self.now, _, callback = heapq.heappop(self._timers)
@@ -61,12 +70,15 @@ class Jobs:
             self._running.add(job)
             self.app.run_worker(run())
 
-    def in_thread(self, work: Callable[[], T], then: Callable[[T], object]) -> None:
+    def in_thread(
+        self, work: Callable[[], T], then: Callable[[T], object], otherwise: Callable[[], object] = bool
+    ) -> None:
         async def job() -> None:
             try:
                 result = await asyncio.to_thread(work)
             except InputError as error:
                 self.complain(str(error))
+                otherwise()
             except Interrupted:
                 pass
             else:
@@ -79,3 +91,8 @@ class Jobs:
             self.clock.after(seconds, callback)
         else:
             self.app.set_timer(seconds, callback)
+
+    def use_real_time(self) -> None:
+        clock, self.clock = self.clock, None
+        for seconds, callback in clock.pending() if clock else ():
+            self.after(max(seconds, 0.001), callback)

@@ -11,14 +11,17 @@ from .session import END, Session
 
 SPEEDS = (0.5, 1, 2, 4, 8, 16, 64, 256, math.inf)
 """Steps a second."""
+START_SPEED = 2
 _SLICE, _KEY_SLICE, _REVIEW_SLICE, THREAD_SLICE = 0.004, 0.012, 0.001, 0.03
+_FASTEST_ON_FILM = 1000
+"""A virtual clock waits for the work, so a whole run would otherwise take one frame."""
 _FRAME, _REVIEW_FRAME = 1 / 20, 1 / 2
 
 
 class Player:
     def __init__(self, session: Session, jobs: Jobs, on_change: Callable[[], None]) -> None:
         self.session, self.jobs, self.on_change = session, jobs, on_change
-        self.speed: float = 2
+        self.speed: float = START_SPEED
         self.playing = False
         self._plays = 0
 
@@ -69,8 +72,10 @@ class Player:
             interval = max(1 / self.speed, _FRAME)
             if self.session.at_end:
                 self.playing = False
+            elif self.speed == math.inf and self.jobs.clock is None:
+                self.session.go(END)
             elif self.session.target is None:
-                self.session.go(END) if self.speed == math.inf else self.session.go_steps(round(self.speed * interval))
+                self.session.go_steps(round(min(self.speed, _FASTEST_ON_FILM) * interval))
             self.jobs.after(interval, partial(self._tick, number))
             self.serve()
 

@@ -1,6 +1,7 @@
 """Tightening the truth about large problems in threads, so that it never holds up a key."""
 
 import asyncio
+import math
 import time
 from collections.abc import Callable, Coroutine
 
@@ -21,13 +22,15 @@ class Refiner:
         self.truth: Truth | None = None
         self.threads = 0
         self.last_key = 0.0
+        self.most_blocks: float = math.inf
+        """Larger problems are left with their first bounds."""
         self._wanted: list[State] = []
         self._glanced: set[State] = set()
         self._screen_thread = self._changed = False
 
     def follow(self, truth: Truth) -> None:
         """Call after drawing, when the truth knows which states were asked about."""
-        if truth.instant:
+        if truth.instant or len(truth.problem.blocks) > self.most_blocks:
             self.truth = truth
             return
         self._wanted = [state for state in truth.take_wanted() if state != truth.problem.start]

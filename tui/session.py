@@ -166,7 +166,7 @@ class Session:
     def _work(self) -> bool:
         """Do a little, and say whether there is more to do."""
         if (hunt := self.hunt) is None:
-            return bool((target := self.target) and self._known(target) <= target.number and next(self.run, None))
+            return bool((target := self.target) and self._known(target) <= target.number and self.run.advance())
         if hunt.when < 0 or (hunt.when >= len(self.timeline.events) and not next(self.run, None)):
             hunt.over = True
         elif hit := hunt.condition(self.review, hunt.when):
@@ -196,7 +196,7 @@ class Session:
                 self.show(when, target.by_phase)
             if self._found and self.target is None:
                 node, self.remark = self._found[1]
-                self.pinned = node if node.id >= self.tree.node.id else None
+                self.pinned = node if self.remark and node.id >= self.tree.node.id else None
 
     def _known(self, target: Target) -> int:
         return len(self.timeline.events if target.by_phase else self.timeline.step_ends)

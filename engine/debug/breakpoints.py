@@ -29,6 +29,7 @@ _TERM = re.compile(r"\s*([+-]?)\s*([a-z]+|\d+\.?\d*|\.\d+)\s*")
 class Hit(NamedTuple):
     node: Node
     sentence: str
+    """Empty where the step's own sentence and cursor say it all."""
 
 
 Breakpoint = Callable[[Review, int], Hit | None]

@@ -111,10 +111,14 @@ def _led_nowhere(run: Run, node: Node) -> bool:
     return not is_lazy and all(child.fate for child in node.children)
 
 
+def _failed(role: str, result: Result) -> bool:
+    return result.reason is Reason.PART and result.detail.startswith(f"the {role} ")
+
+
 def _record(role: str, review: Review) -> tuple[str, bool]:
     run, problem = review.run, review.run.problem
     assert run.result is not None
-    if run.result.reason is Reason.PART and run.result.detail.startswith(f"the {role} "):
+    if _failed(role, run.result):
         return "It failed, which ended the run.", True
     if role == "policy":
         wrong = review.counts[Kind.POLICY]
@@ -156,6 +160,8 @@ def _blame(run: Run, suspects: Sequence[Suspect], stop: Stop) -> tuple[list[str]
     def helps(result: Result) -> bool:
         return result.plan is not None and (original.plan is None or len(result.plan) < len(original.plan))
 
+    if failed := [each.role for each in suspects if _failed(each.role, original)]:
+        return failed, f"The {failed[0]}: it failed, which ended the run."
     helpful = [each for each in suspects if helps(each.rerun)]
     if guilty := [each.role for each in helpful if each.erred]:
         either = "it" if len(guilty) == 1 else "either" if len(guilty) == 2 else "any one of them"
@@ -164,7 +170,8 @@ def _blame(run: Run, suspects: Sequence[Suspect], stop: Stop) -> tuple[list[str]
     if len(erred) > 1 and helps(_rerun(run, erred, stop)):
         return erred, f"The {listed(erred)} together: the search {cure} only when they are all made exact."
     if roles := [each.role for each in helpful]:
-        return roles, f"Too little guidance: the {listed(roles)} made no outright mistake, but made exact it {cure}."
+        weak = f"Too little guidance: the {listed(roles)} made no outright mistake, but made exact it {cure}."
+        return roles + erred, weak + f" The {listed(erred)} erred too, though mending that is not enough." * bool(erred)
     unfinished = [each.rerun for each in suspects if each.rerun.reason in (Reason.TIME, Reason.PART)]
     if unfinished:
         return [], f"Unknown: a rerun did not finish ({unfinished[0].detail or unfinished[0].reason})."

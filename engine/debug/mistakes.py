@@ -12,6 +12,7 @@ from ..run.truth import Truth
 from ..search.events import Evaluated, Event, Expanded, Pruning, name_of
 from ..search.rollout import Played
 from ..search.tree import Node
+from ..wording import count
 from ..world.difference import compare
 from ..world.state import LegalMoves, Move, State, apply_move
 
@@ -104,16 +105,22 @@ def _bad_pruning(run: Run, truth: Truth, event: Pruning, when: int) -> Iterator[
 
 
 def _bad_prediction(run: Run, event: Event, when: int) -> Iterator[Mistake]:
-    """The first wrong one. A prediction that was dropped as a repeat has no node, and counts too."""
+    """A wrong state that could exist misleads most. One that was dropped as a repeat has no node, and counts too."""
     made = [(node.parent, node.move, node.state, node) for node in run.tree.born_at(when) if node.parent]
     if isinstance(event, Expanded) and event.dropped:
         node, known = event.node, run.answerer.outputs["world"]
         asked = (move for move in LegalMoves(node.state) if (node.state, move) in known)
         made += [(node, move, known[node.state, move], node) for move in asked]
-    for parent, move, predicted, shown in made:
-        if run.problem.is_possible(parent.state) and predicted != (real := apply_move(parent.state, move)):
-            yield Mistake(Kind.WORLD, shown, f"After {show_move(move)}, the world model {_fault(predicted, real)}.")
-            return
+    wrong = [
+        (move, predicted, real, shown)
+        for parent, move, predicted, shown in made
+        if run.problem.is_possible(parent.state) and predicted != (real := apply_move(parent.state, move))
+    ]
+    if wrong:
+        move, predicted, real, shown = max(wrong, key=lambda each: run.problem.is_possible(each[1]))
+        others = len({each[0] for each in wrong}) - 1
+        more = f" It got {count(others, 'other move')} wrong too." * bool(others)
+        yield Mistake(Kind.WORLD, shown, f"After {show_move(move)}, the world model {_fault(predicted, real)}.{more}")
 
 
 def _fault(predicted: State, real: State) -> str:

@@ -1,7 +1,10 @@
 """Reading and writing whole files, with errors that name the file."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from ..errors import InputError
 
@@ -33,21 +36,32 @@ def is_json(path: Path) -> bool:
         return False  # reading it gives the reason
 
 
-def write_atomically(path: Path, content: str | bytes) -> None:
-    """Replace the file in one step, so that a failed write leaves the old one whole."""
-    data = content.encode() if isinstance(content, str) else content
+@contextmanager
+def replacing(path: Path, *, make_folder: bool = False) -> Iterator[BinaryIO]:
+    """A file that takes the path's place in one step at the end, so that a failed write leaves the old one whole."""
     try:
         if path.exists() and not path.is_file():  # a device or a pipe, such as /dev/stdout, must stay what it is
-            path.write_bytes(data)
+            with path.open("wb") as file:
+                yield file
             return
         target = path.resolve()
+        if make_folder:
+            target.parent.mkdir(parents=True, exist_ok=True)
         partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
         try:
-            partial.write_bytes(data)
+            with partial.open("wb") as file:
+                yield file
             if target.exists():
                 partial.chmod(target.stat().st_mode)
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
+    except BrokenPipeError:
+        raise
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror or error}") from error
+
+
+def write_atomically(path: Path, content: str | bytes, *, make_folder: bool = False) -> None:
+    with replacing(path, make_folder=make_folder) as file:
+        file.write(content.encode() if isinstance(content, str) else content)

@@ -49,7 +49,17 @@ SHIPPED = {
 }
 """The recipes of the shipped models."""
 
+SELECTOR = {
+    "policy": Recipe("sequence", "policy", 5000, 3, 6, layers=3, width=80, learning_rate=0.003),
+    "world": Recipe("sequence", "world", 1200, 3, 6, layers=3, width=80, learning_rate=0.003),
+}
+"""The larger models that select in the CodeMonkeys lab."""
+
 QUICK = {
-    key: replace(recipe, steps=steps)
-    for (key, recipe), steps in zip(SHIPPED.items(), (2500, 1600, 1900, 400, 400, 200), strict=True)
+    ("sequence", "policy"): replace(SHIPPED["sequence", "policy"], steps=3300, batch=32, learning_rate=0.006),
+    ("sequence", "value"): replace(SHIPPED["sequence", "value"], steps=1600),
+    ("sequence", "world"): replace(SHIPPED["sequence", "world"], steps=2000, batch=32, learning_rate=0.008),
+    ("relational", "policy"): replace(SHIPPED["relational", "policy"], steps=400),
+    ("relational", "value"): replace(SHIPPED["relational", "value"], steps=400),
+    ("relational", "world"): replace(SHIPPED["relational", "world"], steps=200),
 }

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from ..errors import Interrupted
 from ..guides.priors import Priors
@@ -19,6 +19,11 @@ KINDS = (*ASK, "solver")
 
 Outputs = dict[str, dict[Any, Any]]
 """By kind, each question and its answer, in the order first asked."""
+
+
+class Wanted(NamedTuple):
+    kind: str
+    questions: list[Any]
 
 
 class Earlier(Protocol):
@@ -93,10 +98,28 @@ class Answerer:
             case AskSolver(state):
                 return self._cached("solver", [state])[0]
 
+    def wanted(self, request: Request) -> Wanted | None:
+        """What a part would have to be asked for this request. Answers put in `outputs` spare it that."""
+        match request:
+            case AskPolicy(states):
+                return self._missing("policy", states)
+            case AskValue(states):
+                return self._missing("value", states)
+            case AskWorld(transitions) if not self.simulated:
+                return self._missing("world", transitions)
+            case AskProposal(state):
+                return self._missing("proposal", [state])
+        return None
+
+    def _missing(self, kind: str, questions: Sequence[Any]) -> Wanted | None:
+        cache = self.outputs[kind]
+        missing = [question for question in questions if question not in cache]
+        return Wanted(kind, list(dict.fromkeys(missing))) if missing else None
+
     def _cached(self, kind: str, questions: Sequence[Any]) -> list[Any]:
         cache = self.outputs[kind]
-        if missing := [question for question in dict.fromkeys(questions) if question not in cache]:
-            found: dict[Any, Any] = {}
+        if wanted := self._missing(kind, questions):
+            missing, found = wanted.questions, dict[Any, Any]()
             for source in self.earlier:
                 found |= source.recall(kind, missing)
             unknown = [question for question in missing if question not in found] if found else missing

@@ -11,7 +11,7 @@ from ..search.events import EndOfStep, Event, FrontierChanged, Started
 from ..search.task import Outcome, Reason, Task
 from ..search.tree import Node, Tree, TreeFull
 from ..world.problem import Problem
-from .answers import Answerer, Earlier, Edits, Known
+from .answers import Answerer, Earlier, Edits, Known, Wanted
 from .parts import Context, look_up
 from .result import Finished, Result, judge
 from .settings import Settings
@@ -52,6 +52,8 @@ class Run:
         self.timeline = Timeline(self.tree)
         self.result: Result | None = None
         self.cancelled = False
+        self.pooled = False
+        """Whether to stop before asking a part, so that the question can join other runs' in one batch."""
         self.given, self.edits = dict(parts or {}), edits or Edits()
         self.parts = dict(self.given)
         """The given parts, and those loaded so far."""
@@ -82,9 +84,16 @@ class Run:
         return self
 
     def __next__(self) -> Event:
+        while not isinstance(stop := self.advance(), Event):
+            if stop is None:
+                raise StopIteration
+        return stop
+
+    def advance(self) -> Event | EndOfStep | Wanted | None:
+        """Go on to the next event or the end of the step, whichever is first. None once the run has ended."""
         self._resumed = time.perf_counter()
         try:
-            return next(self._events)
+            return next(self._events, None)
         finally:
             self.seconds = self._elapsed()
 
@@ -105,7 +114,7 @@ class Run:
     def _should_stop(self) -> bool:
         return self.cancelled or self._elapsed() >= self._time_limit
 
-    def _drive(self) -> Generator[Event, None, None]:
+    def _drive(self) -> Generator[Event | EndOfStep | Wanted, None, None]:
         settings, tree, timeline = self.settings, self.tree, self.timeline
         assert settings.options.max_depth is not None
         task = Task(
@@ -132,12 +141,15 @@ class Run:
                     yield message
                 elif isinstance(message, EndOfStep):
                     timeline.end_step()
+                    yield message
                     if timed and self._should_stop():
                         raise Interrupted
                 elif isinstance(message, FrontierChanged):
                     if self._record:
                         timeline.frontiers.set(tree.now, message.frontier)
                 else:
+                    if self.pooled and (wanted := self.answerer.wanted(message)):
+                        yield wanted
                     answer = self.answerer.answer(message)
         except StopIteration as stop:
             outcome = stop.value

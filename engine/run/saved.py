@@ -105,14 +105,16 @@ def _replay(document: dict[str, Any], parts: Mapping[str, str]) -> SavedRun:
         if phase == Phase.END:
             run.seconds = float(document["seconds"])
         if phase == Phase.END and result["reason"] in (Reason.TIME, Reason.PART):  # the search did not choose to end
-            run.answerer.calls.update({role: int(document["calls"][role]) for role in ROLES})
             if len(run.timeline.step_ends) < document["steps"] - 1:
-                run.timeline.end_step()
+                run.advance()
+            run.answerer.calls.update({role: int(document["calls"][role]) for role in ROLES})
             run.end(Reason(result["reason"]), str(result["detail"]))
         elif not ((event := next(run, None)) and event.phase == phase and event.node.id == node):
             raise InputError(f"the run file is damaged: event {number:,} does not follow from the outputs before it")
     if not events or bool(result) != bool(run.result) or (run.result and run.result.reason != result["reason"]):
         raise InputError("the run file is damaged: its result does not follow from its events")
+    if len(run.timeline.step_ends) < document["steps"]:
+        run.advance()
     tape.playing, run.seconds = False, float(document["seconds"])
     watched = {(read_state(state), read_move(move)): read_state(after) for state, move, after in document["watched"]}
     return SavedRun(run, watched)

@@ -12,6 +12,8 @@ COMMANDS = {
     "solve": "search without the app, and print the plans",
     "validate": "check a plan against a problem",
     "shot": "press keys in the app without a terminal, and save the screen",
+    "record": "film a script as a cast, a GIF or an MP4, or check its screens",
+    "lesson": "play a guided lesson in the app",
     "export": "write a problem as PDDL, or a saved run for other tools",
     "train": "train a policy, a value or a world model",
 }

@@ -8,6 +8,7 @@ import sys
 import zlib
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,6 +25,8 @@ from .run_arguments import add_run_arguments, saved_run, settings_from
 
 if TYPE_CHECKING:
     from ..app import BlockstepApp
+    from ..playback import Playback
+    from ..session import Session
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,10 +34,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_run_arguments(parser, OPENING.settings)
     parser.add_argument("--watch", metavar="NAME", help="the world model shown beside the simulator, or none")
     parser.add_argument("--plan", type=Path, metavar="FILE", help="step through this plan for the problem")
-    parser.add_argument("--theme", choices=("dark", "light"), default="dark")
+    parser.add_argument("--theme", choices=("dark", "light"))
+    parser.add_argument("--name", help="a title for the problem")
 
 
-def make_app(arguments: Namespace) -> "BlockstepApp":
+def session_from(arguments: Namespace) -> "tuple[Session, Playback | None]":
     from ...engine.formats.plan_file import load_plan
     from ...engine.run.driver import Run
     from ..playback import playback_of_file
@@ -50,11 +54,21 @@ def make_app(arguments: Namespace) -> "BlockstepApp":
         source = source or Source(OPENING.problem)
         if arguments.plan:
             playback = playback_of_file(source.problem, arguments.plan.name, load_plan(arguments.plan, source))
-        session = Session(Run(source.problem, settings), settings)
+        problem = replace(source.problem, name=arguments.name) if arguments.name else source.problem
+        session = Session(Run(problem, settings), settings)
+    return session, playback
 
+
+def make_app(arguments: Namespace) -> "BlockstepApp":
+    session, playback = session_from(arguments)
     from ..app import BlockstepApp
 
-    return BlockstepApp(session, playback=playback, light=arguments.theme == "light")
+    return BlockstepApp(session, playback=playback, theme=arguments.theme)
+
+
+def default_app() -> "BlockstepApp":
+    add_arguments(parser := ArgumentParser())
+    return make_app(parser.parse_args([]))
 
 
 def run(arguments: Namespace) -> int:
@@ -69,7 +83,7 @@ def show(app: "BlockstepApp") -> int:
     try:
         app.run()
     finally:
-        if app.draft and (problem := app.draft.unsaved):
+        for problem in filter(None, (draft.unsaved for draft in app.drafts)):
             keep(problem)
     return app.return_code or 0
 
@@ -79,10 +93,9 @@ def keep(problem: Problem) -> None:
     text = format_problem(problem)
     path = user_folder().parent / "problems" / f"edited-{zlib.crc32(text.encode()):08x}.txt"
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, text)
+        write_atomically(path, text, make_folder=True)
         words = [str(path)]
-    except (OSError, InputError):
+    except InputError:
         words = [f"--{side}={towers}" for side, towers in zip(("start", "goal"), write_problem(problem), strict=True)]
     with suppress(OSError):  # the terminal may have gone
         complain(f"your edited problem is kept; open it with: blockstep {shlex.join(words)}")

@@ -1,7 +1,6 @@
 """Press keys in the real app, without a terminal, and save the screen as text, SVG or PNG."""
 
 import asyncio
-import re
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING
 from ...engine.errors import InputError
 from ...engine.formats.files import write_atomically
 from . import open_app
-from .output import OK, checked
+from .output import OK, check_distinct
 
 if TYPE_CHECKING:
     from ..app import BlockstepApp
@@ -17,30 +16,29 @@ if TYPE_CHECKING:
 _KINDS = (".txt", ".svg", ".png")
 
 
-def _size(text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"(\d{1,3})[x×](\d{1,3})", text.lower())
-    if not match or int(match[1]) < 20 or int(match[2]) < 10:
-        raise InputError(f"must be COLUMNSxROWS, from 20x10 to 999x999, not {text[:20]!r}")
-    return int(match[1]), int(match[2])
-
-
 def add_arguments(parser: ArgumentParser) -> None:
     open_app.add_arguments(parser)
     parser.add_argument("--keys", default="", help="such as 'space space left'; space*10 repeats a key")
-    parser.add_argument("--size", type=checked(_size), default=(120, 40), metavar="120x40")
+    parser.add_argument("--size", default="120x40", metavar="120x40")
     parser.add_argument(
         "-o", "--output", type=Path, metavar="OUT", help="a .txt, .svg or .png file (default: print text)"
     )
 
 
 def run(arguments: Namespace) -> int:
-    from ..recording.headless import parse_keys
+    from ..recording.keys import parse_keys
+    from ..recording.script import parse_size
 
     kind = arguments.output.suffix.lower() if arguments.output else ".txt"
     if kind not in _KINDS:
         raise InputError(f"{arguments.output} must end in one of {', '.join(_KINDS)}")
+    check_distinct([*arguments.files, arguments.plan], [arguments.output])
+    try:
+        size = parse_size(arguments.size)
+    except InputError as error:
+        raise InputError(f"--size {error}") from None
     keys = parse_keys(arguments.keys)
-    content = asyncio.run(capture(open_app.make_app(arguments), keys, arguments.size, kind))
+    content = asyncio.run(capture(open_app.make_app(arguments), keys, size, kind))
     if arguments.output:
         write_atomically(arguments.output, content)
     else:
@@ -48,19 +46,17 @@ def run(arguments: Namespace) -> int:
     return OK
 
 
-async def capture(app: "BlockstepApp", keys: list[str], size: tuple[int, int], kind: str) -> str | bytes:
+async def capture(app: "BlockstepApp", keys: list[tuple[str, int]], size: tuple[int, int], kind: str) -> str | bytes:
     from ..recording import headless
 
-    async with app.run_test(size=size, notifications=True) as pilot:
-        await headless.press(app, pilot, keys)
-        if app.return_code is not None:
-            raise InputError("those keys quit the app, so there is no screen to save")
-        await headless.await_truth(app, pilot)
+    async with headless.running(app, size):
+        for key in (key for key, times in keys for _ in range(times)):
+            await headless.press(app, key)
+            if not headless.is_open(app):
+                raise InputError("those keys quit the app, so there is no screen to save")
+        await headless.await_truth(app)
         if kind == ".txt":
             return headless.screen_text(app)
-        if kind == ".svg":
-            return app.export_screenshot(simplify=True)
-        from ..recording import picture
+        from ..recording.picture import screenshot
 
-        ink, paper = app.screen.styles.color.rgb, app.screen.background_colors[1].rgb
-        return picture.png_bytes(picture.draw_screen(headless.screen_rows(app), ink, paper))
+        return screenshot(app, kind)

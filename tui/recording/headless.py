@@ -1,82 +1,111 @@
-"""Driving the real app without a terminal."""
+"""Feeding the real app input, waiting for it to finish, and reading its screen. It needs no terminal."""
 
 import asyncio
 import time
-from collections.abc import Iterable
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING
 
 from textual import events
-from textual.keys import KEY_ALIASES, Keys, _character_to_key, key_to_character
-from textual.pilot import Pilot
 from textual.strip import Strip
+from textual.widgets import Input
 
-from ...engine.errors import InputError
-from ..app import BlockstepApp
+from ..widgets.panel import Panel
+from .keys import key_event
+
+if TYPE_CHECKING:
+    from ..app import BlockstepApp
 
 TRUTH_SECONDS = 5.0
 """How long a picture waits for a large problem's distances to be proven, before it shows bounds."""
-_NICKNAMES = {"esc": "escape", "return": "enter", "←": "left", "→": "right", "↑": "up", "↓": "down"}
-_MOST_REPEATS = 100_000
 
 
-def parse_keys(text: str) -> list[str]:
-    """Key names or single characters, separated by spaces. `space*3` repeats a key."""
-    known = {key.value for key in Keys} | set(KEY_ALIASES) | {_character_to_key(chr(code)) for code in range(32, 127)}
-    keys = []
-    for word in text.split():
-        name, star, times = word.rpartition("*")
-        if not (name and star and times.isdecimal()):
-            name, times = word, "1"
-        name = _NICKNAMES.get(name.lower(), name if len(name) == 1 else name.lower())
-        if len(name) > 1 and name not in known:
-            raise InputError(
-                f"there is no key named {name[:20]!r}; use names such as space, left, enter, or one character"
-            )
-        if len(times) > 6 or int(times) > _MOST_REPEATS:
-            raise InputError(f"a key can be repeated at most {_MOST_REPEATS:,} times")
-        keys += [name] * int(times)
-    return keys
+@asynccontextmanager
+async def running(app: "BlockstepApp", size: tuple[int, int]) -> AsyncIterator[None]:
+    app.animation_level = "none"
+    async with app.run_test(size=size, notifications=True):
+        await settle(app)
+        yield
 
 
-async def _drain(app: BlockstepApp, pilot: Pilot[None]) -> None:
+def is_open(app: "BlockstepApp") -> bool:
+    return app.is_running and app.return_code is None
+
+
+def _serve(served: set[object], pump: object) -> None:
+    served.add(pump)
+
+
+async def _drain(app: "BlockstepApp") -> None:
     """A message may cause others, so wait until the queues have been found empty twice running."""
     quiet = 0
-    while quiet < 2 and app.is_running and app.return_code is None:
-        await pilot.pause(0)
+    while quiet < 2 and is_open(app):
         pumps = [app, *app.screen.walk_children(with_self=True)]
-        busy = app.screen._callbacks or any(pump.message_queue_size for pump in pumps)
+        served: set[object] = set()
+        asked = [pump for pump in pumps if pump.call_later(_serve, served, pump)]
+        while is_open(app) and any(pump not in served and pump.is_running for pump in asked):
+            await asyncio.sleep(0)
+        if not is_open(app):
+            return
+        app.screen._on_timer_update()
+        await asyncio.sleep(0)
+        busy = app.screen._callbacks or any(pump.message_queue_size for pump in pumps) or app.screen is not pumps[1]
         quiet = 0 if busy else quiet + 1
 
 
-async def settle(app: BlockstepApp, pilot: Pilot[None]) -> None:
-    """Wait until the screen shows the whole result of every key so far."""
-    await _drain(app, pilot)
-    while app.is_running and app.return_code is None and not app.jobs.idle:
+async def settle(app: "BlockstepApp") -> None:
+    """Wait until the screen shows the whole result of the input so far.
+
+    `Pilot.press` would wait for the processor to fall idle, which is slow, and no guide on a busy machine.
+    """
+    await _drain(app)
+    # The palette has workers of its own.
+    while is_open(app) and not (app.jobs.idle and all(each.node is app or each.is_finished for each in app.workers)):
         await asyncio.sleep(0.002)
-        await _drain(app, pilot)
+        await _drain(app)
+    for field in app.screen.query(Input) if is_open(app) else ():
+        field.cursor_blink = False
 
 
-async def press(app: BlockstepApp, pilot: Pilot[None], keys: Iterable[str]) -> None:
-    """`Pilot.press` would wait for the processor to fall idle, which is slow, and no guide on a busy machine."""
-    await settle(app, pilot)
-    for key in keys:
-        name = _character_to_key(key) if len(key) == 1 else key
-        event = events.Key(name, key if len(key) == 1 else key_to_character(name))
-        event.set_sender(app)
-        app.post_message(event)
-        await settle(app, pilot)
+async def feed(app: "BlockstepApp", event: events.InputEvent) -> None:
+    app.studio.fed = event
+    event.set_sender(app)
+    app.post_message(event)
+    await settle(app)
 
 
-async def await_truth(app: BlockstepApp, pilot: Pilot[None]) -> None:
-    deadline = time.monotonic() + TRUTH_SECONDS
+async def press(app: "BlockstepApp", key: str) -> None:
+    await feed(app, key_event(key))
+
+
+async def use_mouse(app: "BlockstepApp", kinds: list[type[events.MouseEvent]], x: int, y: int) -> None:
+    for kind in kinds:
+        await feed(app, kind(None, x, y, 0, 0, 1, False, False, False))
+
+
+async def await_truth(app: "BlockstepApp", seconds: float = TRUTH_SECONDS) -> None:
+    deadline = time.monotonic() + seconds
     while app.refiner.threads and time.monotonic() < deadline:
-        await asyncio.sleep(0.02)
-    await pilot.pause()
+        await asyncio.sleep(0.005)
+        await _drain(app)
 
 
-def screen_rows(app: BlockstepApp) -> list[Strip]:
+def screen_rows(app: "BlockstepApp") -> list[Strip]:
     with app._context():
         return app.screen._compositor.render_strips()
 
 
-def screen_text(app: BlockstepApp) -> str:
+def screen_text(app: "BlockstepApp") -> str:
     return "".join(row.text.rstrip() + "\n" for row in screen_rows(app))
+
+
+def shows(app: "BlockstepApp", words: str) -> bool:
+    """Whether the words are on a row, or run on from row to row in a panel. Spacing and captions do not count."""
+    rows = screen_text(app).split("\n")
+    texts = rows[: len(rows) - 1 - app.studio.stage_rows]
+    for panel in app.screen.query(Panel):
+        if panel.id != "stage" and panel.is_on_screen:
+            texts.append(
+                " ".join("".join(text for text, _ in line) for line in panel.drawing.lines[: panel.size.height])
+            )
+    return any(" ".join(words.split()) in " ".join(text.split()) for text in texts)

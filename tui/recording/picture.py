@@ -1,17 +1,21 @@
-"""The screen as a PNG, cell by cell, so that borders and blocks join exactly."""
+"""The screen as a grid of cells, and as a picture drawn cell by cell, so that borders and blocks join exactly."""
 
 import io
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
+from typing import TYPE_CHECKING, NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 from rich.cells import cell_len
 from rich.color import Color
-from textual.strip import Strip
+from rich.segment import Segment
 
-CELL_WIDTH, CELL_HEIGHT = 12, 23
-_FONT_SIZE, _BASELINE, _MARGIN = 20, 18, 12
+from .headless import screen_rows
+
+if TYPE_CHECKING:
+    from ..app import BlockstepApp
+
 Colour = tuple[int, int, int]
 
 _FILLED = {"█": (0, 0, 8, 8), "▐": (4, 0, 8, 8), "▔": (0, 0, 8, 1), "▀": (0, 0, 8, 4)}
@@ -20,46 +24,106 @@ _FILLED |= {glyph: (0, 8 - eighths, 8, 8) for eighths, glyph in enumerate("▁�
 """Block elements as rectangles, in eighths of a cell."""
 
 
-@cache
-def font(bold: bool) -> ImageFont.FreeTypeFont:
-    file = files("blockstep.tui.recording.fonts") / f"DejaVuSansMono{'-Bold' * bold}.ttf"
-    return ImageFont.truetype(str(file), _FONT_SIZE)
+class Face(NamedTuple):
+    """A cell's size in pixels, and the font's in it. A picture has a margin of one cell's width."""
+
+    width: int
+    height: int
+    font_size: int
+    baseline: int
+
+    def corner(self, column: int, row: int) -> tuple[int, int]:
+        return self.width * (1 + column), self.width + row * self.height
+
+    def picture_size(self, columns: int, rows: int) -> tuple[int, int]:
+        right, bottom = self.corner(columns, rows)
+        return right + self.width, bottom + self.width
 
 
-@lru_cache(maxsize=8192)
-def _tile(glyph: str, ink: Colour, paper: Colour, bold: bool) -> Image.Image:
-    tile = Image.new("RGB", (CELL_WIDTH * cell_len(glyph), CELL_HEIGHT), paper)
-    if glyph in _FILLED:
-        left, top, right, bottom = _FILLED[glyph]
-        tile.paste(
-            ink, (left * CELL_WIDTH // 8, top * CELL_HEIGHT // 8, right * CELL_WIDTH // 8, bottom * CELL_HEIGHT // 8)
-        )
-    else:
-        ImageDraw.Draw(tile).text((0, _BASELINE), glyph, ink, font(bold), anchor="ls")
-    return tile
+LARGE, SMALL = Face(12, 23, 20, 18), Face(9, 17, 15, 13)
+
+
+class Cell(NamedTuple):
+    glyph: str
+    """Empty for the right half of a wide character."""
+    ink: Colour
+    paper: Colour
+    bold: bool
+
+
+Frame = Sequence[Sequence[Cell]]
 
 
 def _rgb(colour: Color | None, default: Colour) -> Colour:
     return default if colour is None or colour.is_default else colour.get_truecolor()
 
 
-def draw_screen(rows: Sequence[Strip], ink: Colour, paper: Colour) -> Image.Image:
-    size = (rows[0].cell_length * CELL_WIDTH + 2 * _MARGIN, len(rows) * CELL_HEIGHT + 2 * _MARGIN)
-    image = Image.new("RGB", size, paper)
-    for y, row in enumerate(rows):
-        x = _MARGIN
-        for text, style, _ in row:
-            colours = [_rgb(style and style.color, ink), _rgb(style and style.bgcolor, paper)]  # type: ignore[arg-type]
-            front, back = reversed(colours) if style and style.reverse else colours
-            for glyph in filter(cell_len, text):
-                image.paste(
-                    tile := _tile(glyph, front, back, bool(style and style.bold)), (x, _MARGIN + y * CELL_HEIGHT)
-                )
-                x += tile.width
+@lru_cache(maxsize=2048)
+def _cells(segment: Segment, ink: Colour, paper: Colour) -> list[Cell]:
+    text, style, _ = segment
+    if style:
+        ink, paper = _rgb(style.color, ink), _rgb(style.bgcolor, paper)
+        ink, paper = (paper, ink) if style.reverse else (ink, paper)
+    glyphs: list[str] = []
+    for character in text:
+        if cell_len(character):
+            glyphs += [character, ""][: cell_len(character)]
+        elif glyphs:  # an accent joins the letter before it
+            glyphs[-1 if glyphs[-1] else -2] += character
+    bold = bool(style and style.bold)
+    return [Cell(" ", paper, paper, False) if glyph == " " else Cell(glyph, ink, paper, bold) for glyph in glyphs]
+
+
+def frame_of(app: "BlockstepApp") -> Frame:
+    ink, paper = app.stepper.styles.color.rgb, app.stepper.background_colors[1].rgb
+    return [[cell for segment in row for cell in _cells(segment, ink, paper)] for row in screen_rows(app)]
+
+
+@cache
+def font(bold: bool, size: int = LARGE.font_size) -> ImageFont.FreeTypeFont:
+    file = files("blockstep.tui.recording.fonts") / f"DejaVuSansMono{'-Bold' * bold}.ttf"
+    return ImageFont.truetype(str(file), size)
+
+
+@lru_cache(maxsize=4096)
+def glyph_mask(glyph: str, bold: bool, face: Face) -> Image.Image:
+    """How much of each pixel is ink."""
+    mask = Image.new("L", (face.width * cell_len(glyph[0]), face.height))
+    if glyph in _FILLED:
+        left, top, right, bottom = _FILLED[glyph]
+        mask.paste(
+            255, (left * face.width // 8, top * face.height // 8, right * face.width // 8, bottom * face.height // 8)
+        )
+    else:
+        is_line = "─" <= glyph <= "╿"  # bold would only blur it
+        ImageDraw.Draw(mask).text(
+            (0, face.baseline), glyph, 255, font(bold and not is_line, face.font_size), anchor="ls"
+        )
+    return mask
+
+
+@lru_cache(maxsize=8192)
+def _tile(cell: Cell, face: Face) -> Image.Image:
+    mask = glyph_mask(cell.glyph, cell.bold, face)
+    tile = Image.new("RGB", mask.size, cell.paper)
+    tile.paste(cell.ink, mask=mask)
+    return tile
+
+
+def draw_frame(frame: Frame, face: Face = LARGE) -> Image.Image:
+    image = Image.new("RGB", face.picture_size(len(frame[0]), len(frame)), frame[1][0].paper)
+    for y, row in enumerate(frame):
+        for x, cell in enumerate(row):
+            if cell.glyph:
+                image.paste(_tile(cell, face), face.corner(x, y))
     return image
 
 
-def png_bytes(image: Image.Image) -> bytes:
+def screenshot(app: "BlockstepApp", suffix: str) -> bytes:
+    """An SVG if the suffix says so, and else a PNG."""
+    if suffix.lower() == ".svg":
+        with app._context():
+            return app.export_screenshot(simplify=True).encode()
     buffer = io.BytesIO()
-    image.save(buffer, "PNG")
+    draw_frame(frame_of(app)).save(buffer, "PNG")
     return buffer.getvalue()

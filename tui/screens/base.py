@@ -34,6 +34,7 @@ class View(Screen[T]):
     def __init__(self) -> None:
         super().__init__()
         self._panels: list[Panel] = []
+        self._stage, self._stage_rows = self.panel(lambda *size: self.shell.studio.draw_stage(*size), id="stage"), 0
 
     @property
     def shell(self) -> "BlockstepApp":
@@ -62,6 +63,8 @@ class View(Screen[T]):
                 for binding in self.own_bindings()
                 if binding.show and self.key_label(binding)
             ]
+            if self.shell.studio.recorder:
+                buttons.append(Button([(" ● ctrl+r stops ", "bad bold")], bool))
             return draw_keys(buttons, width)
 
         return self.panel(draw, classes="row")
@@ -69,7 +72,12 @@ class View(Screen[T]):
     def key_label(self, binding: Binding) -> str:
         return binding.description
 
+    def on_mount(self) -> None:
+        self.mount(self._stage)
+
     def redraw(self) -> None:
+        if (rows := self.shell.studio.stage_rows) != self._stage_rows:
+            self._stage.display, self._stage.styles.height, self._stage_rows = bool(rows), rows, rows
         for panel in self._panels:
             panel.redraw()
         if self.truth and self.is_active:

@@ -49,6 +49,9 @@ class Debugger(Stepper):
         key("h", "play_by_hand", "", "Play by hand from this node"),
         key("l", "plots", "", "Plot the value, the progress and the root's statistics"),
         key("s,ctrl+s", "save", "", "Save the run, or export it for Posthoc, Graphviz or a spreadsheet"),
+        key("L", "app.lessons", "", "Take a guided lesson"),
+        key("ctrl+r", "app.record", "", "Start recording a script from this step, or stop"),
+        key("ctrl+t", "app.picture", "", "Save any screen as a PNG or an SVG"),
         HELP,
         QUIT,
     ]
@@ -57,22 +60,27 @@ class Debugger(Stepper):
         super().__init__(session, jobs)
         self._condition = self._sought = ""
 
+    def reset(self, session: Session) -> None:
+        self._condition = self._sought = ""
+        super().reset(session)
+
     # The other screens are imported when they are first opened, which keeps the first frame quick.
 
-    def hunt(self, condition: Breakpoint, missed: str, direction: int = 1) -> None:
+    def hunt(self, condition: Breakpoint, missed: str, direction: int = 1) -> Hunt:
         self.player.pause()
-        self.session.begin(Hunt(condition, direction, missed))
+        self.session.begin(hunt := Hunt(condition, direction, missed))
         self.player.serve()
+        return hunt
 
     def action_mistake(self, direction: int) -> None:
         self.session.wants_review = True
         proven = "" if self.truth.instant else " that could be proven"
         self.hunt(ANY_MISTAKE, f"There is no {'later' if direction > 0 else 'earlier'} mistake{proven}.", direction)
 
-    def run_until(self, text: str) -> None:
+    def run_until(self, text: str) -> Hunt:
         condition = parse_breakpoint(text, self.session.problem)
         self._condition = text
-        self.hunt(condition, "The run ended before that happened.")
+        return self.hunt(condition, "The run ended before that happened.")
 
     def action_run_until(self) -> None:
         from .dialog import Prompt
@@ -81,8 +89,12 @@ class Debugger(Stepper):
             parse_breakpoint(text, self.session.problem)
             return text
 
+        def run(text: str | None) -> None:
+            if text:
+                self.run_until(text)
+
         prompt = Prompt({"run until": self._condition}, SYNTAX, checked)
-        self.app.push_screen(prompt, lambda text: self.run_until(text) if text else None)
+        self.app.push_screen(prompt, run)
 
     def action_find(self) -> None:
         from .dialog import Prompt

@@ -18,7 +18,6 @@ _HEADING_WIDTH = 7
 
 
 class DiagnosisScreen(Reader[Departure]):
-    HEIGHT = 24
     BINDINGS: ClassVar[list[BindingType]] = [
         *SCROLLING,
         key("enter", "go", "go there", "Go to where it left the last optimal path", bar=True),

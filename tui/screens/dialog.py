@@ -50,7 +50,6 @@ class Dialog(View[T | None], ModalScreen[T | None], Generic[T]):
 class Reader(Dialog[T]):
     """Text that scrolls."""
 
-    HEIGHT = 50
     BINDINGS: ClassVar[list[BindingType]] = [*SCROLLING, CLOSE]
 
     def __init__(self) -> None:
@@ -64,6 +63,7 @@ class Reader(Dialog[T]):
     def draw(self, width: int, height: int) -> Drawing:
         title, lines = self.text(width)
         self._top = max(0, min(self._top, len(lines) - height))
+        self.query_one(".dialog").styles.height = len(lines) + 3
         return Drawing(lines[self._top : self._top + height], title, "more ↓" * (self._top + height < len(lines)))
 
     def action_scroll(self, rows: int) -> None:
@@ -71,8 +71,27 @@ class Reader(Dialog[T]):
         self.redraw()
 
 
+def draw_list(
+    title: str,
+    count: int,
+    chosen: int | None,
+    row: Callable[[int], Line],
+    click: Callable[[int], object],
+    width: int,
+    height: int,
+) -> Drawing:
+    """Only the visible rows are built."""
+    first = max(0, min((chosen or 0) - height // 2, count - height))
+    shown, lines = range(first, min(count, first + height)), []
+    for index in shown:
+        line = fitted([(" ▶ " if index == chosen else "   ", "primary"), *row(index)], width)
+        lines.append(tinted(line, "cursor") if index == chosen else line)
+    clicks: dict[int, Click] = {index - first: partial(lambda index, _: click(index), index) for index in shown}
+    return Drawing(lines, title, "more ↓" * (shown.stop < count), clicks)
+
+
 class Menu(Dialog[int]):
-    """One of a list, of which only the visible rows are built. `other` names a second use for it, on the key c."""
+    """One of a list. `other` names a second use for it, on the key c."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         key("up,k", "scroll(-1)", "", "Previous"),
@@ -93,16 +112,7 @@ class Menu(Dialog[int]):
         return self.other[0] if binding.action == "other" and self.other else binding.description
 
     def draw(self, width: int, height: int) -> Drawing:
-        first = max(0, min(self.index - height // 2, self.count - height))
-        shown, lines = range(first, min(self.count, first + height)), []
-        for index in shown:
-            line = fitted([(" ▶ " if index == self.index else "   ", "primary"), *self.row(index)], width)
-            lines.append(tinted(line, "cursor") if index == self.index else line)
-        clicks: dict[int, Click] = {index - first: partial(self._click, index) for index in shown}
-        return Drawing(lines, self.heading, "more ↓" * (shown.stop < self.count), clicks)
-
-    def _click(self, index: int, column: int) -> None:
-        self.dismiss(index)
+        return draw_list(self.heading, self.count, self.index, self.row, self.dismiss, width, height)
 
     def action_scroll(self, rows: int) -> None:
         self.index = (self.index + rows) % self.count
@@ -135,9 +145,10 @@ class Confirm(Dialog[bool]):
         self.dismiss(True)
 
 
-class Prompt(ModalScreen[T | None], Generic[T]):
+class Prompt(View[T | None], ModalScreen[T | None], Generic[T]):
     """Typed fields that stay open, with the reason, until `parse` accepts them."""
 
+    AUTO_FOCUS = "Input"
     BINDINGS: ClassVar[list[BindingType]] = [
         key("escape", "dismiss", "", "Cancel"),
         key("up", "app.focus_previous", "", "Previous field"),

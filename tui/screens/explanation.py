@@ -13,8 +13,6 @@ _MOST_DEADLOCKS = 30
 
 
 class Explanation(Reader[None]):
-    HEIGHT = 30
-
     def __init__(self, truth: Truth, state: State) -> None:
         super().__init__()
         self._truth, self.state = truth, state

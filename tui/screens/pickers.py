@@ -64,6 +64,7 @@ class Picker(Dialog[Settings]):
     @property
     def complaint(self) -> str:
         try:
+            self.shell.studio.check_consent(vars(self.settings))
             self.settings.resolved(self.problem)
         except InputError as error:
             return printable(str(error))

@@ -23,7 +23,7 @@ from ...engine.search.tree import Node
 from ...engine.world.problem import Problem
 from ..jobs import Jobs
 from ..outline import Outline
-from ..player import Player
+from ..player import START_SPEED, Player
 from ..session import END, Session, Target
 from ..widgets import status
 from ..widgets.blocks import draw_blocks
@@ -172,6 +172,20 @@ class Stepper(View[None]):
         self.session.run.cancelled = True
         self.sessions[self.sessions.index(self.session)] = session
         self.player.switch_to(session)
+
+    def reset(self, session: Session) -> None:
+        self.sessions, self.player.speed = [session], START_SPEED
+        self.remove_class("zoomed")
+        self.player.switch_to(session)
+        self.highlight("none")
+        self.action_activate("tree")
+        self._announce(session.problem)
+
+    def highlight(self, name: str) -> None:
+        for panel in self.query(".box"):
+            panel.set_class(panel.id == name, "lit")
+        if name in PANELS and self.has_class("compact"):
+            self.action_activate(name)
 
     def keep(self, session: Session) -> None:
         """Show another run without giving up the one on screen."""
@@ -338,9 +352,8 @@ class Stepper(View[None]):
 
     def action_play_back(self) -> None:
         from ..playback import playback_of
-        from .playback import PlaybackScreen
 
-        self.app.push_screen(PlaybackScreen(playback_of(self.session), self.truth))
+        self.shell.play_back(playback_of(self.session))
 
     def action_explain(self) -> None:
         from .explanation import Explanation

@@ -35,6 +35,12 @@ def _short(figure: float) -> str:
     return f"{figure:.3g}" if abs(figure) < 1000 else f"{figure / 1000:.3g}k" if abs(figure) < 1e6 else f"{figure:.0e}"
 
 
+def _stride(span: float, parts: int) -> float:
+    """The least of 1, 2 and 5 times a power of ten that covers the span in this many parts."""
+    power: float = 10 ** math.floor(math.log10(span / parts))
+    return next(factor * power for factor in (1, 2, 5, 10) if factor * power * parts >= span * (1 - 1e-9))
+
+
 def draw_plot(
     series: Sequence[Series],
     width: int,
@@ -49,6 +55,9 @@ def draw_plot(
     columns, rows = max(2, width - _AXIS - 1), max(2, height - 2)
     (left, right), (low, high) = (min(xs), max(xs)), y_range or (min(0, *ys), max(ys))
     right, high = right if right > left else left + 1, high if high > low else low + 1
+    stride = _stride(high - low, max(1, min(5, rows // 3)))
+    marks = range(math.floor(low / stride + 1e-9), math.ceil(high / stride - 1e-9) + 1)
+    low, high = marks[0] * stride, marks[-1] * stride
     grid: list[list[Span]] = [[(" ", "")] * columns for _ in range(rows)]
 
     def column_of(x: float) -> int:
@@ -69,7 +78,7 @@ def draw_plot(
     legend: Line = [
         span for each in series if each.name for span in ((f" {each.glyph}", each.ink), (f" {each.name} ", "dim"))
     ]
-    ticks = {0: high, rows - 1: low} | ({rows // 2: high - (high - low) * (rows // 2) / (rows - 1)} if rows > 5 else {})
+    ticks = {row_of(mark * stride): mark * stride for mark in marks}
     lines = [legend]
     for row, cells in enumerate(grid):
         label = f"{show_y(ticks[row])} ┤" if row in ticks else "│"

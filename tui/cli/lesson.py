@@ -1,0 +1,19 @@
+"""Play a lesson, or a script of your own, in the app. Space goes on, and Esc takes over."""
+
+from argparse import ArgumentParser, Namespace
+
+from . import open_app
+from .record import add_script_arguments
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_script_arguments(parser)
+
+
+def run(arguments: Namespace) -> int:
+    from ..recording.script import load_script
+
+    script, app = load_script(arguments.script), open_app.default_app()
+    app.studio.allowed = arguments.allow
+    app.on_ready_do = lambda: app.studio.teach(script)
+    return open_app.show(app)

@@ -1,0 +1,37 @@
+"""Asciicast v2: each frame is the rows that changed, as terminal output."""
+
+import json
+from collections.abc import Sequence
+from itertools import groupby, zip_longest
+from typing import BinaryIO
+
+from .picture import Cell, Frame
+
+_HIDE_CURSOR_AND_CLEAR = "\x1b[?25l\x1b[2J"
+
+
+class CastWriter:
+    def __init__(self, file: BinaryIO, size: tuple[int, int]) -> None:
+        self.file, self.now = file, 0.0
+        self._last: Frame = []
+        self._write({"version": 2, "width": size[0], "height": size[1], "env": {"TERM": "xterm-256color"}})
+
+    def add(self, frame: Frame, seconds: float) -> None:
+        changed = [_row(y, row) for y, (row, old) in enumerate(zip_longest(frame, self._last)) if row != old]
+        if changed:
+            self._write([round(self.now, 3), "o", _HIDE_CURSOR_AND_CLEAR * (not self._last) + "".join(changed)])
+        self._last, self.now = frame, self.now + seconds
+
+    def close(self) -> None:
+        self._write([round(self.now, 3), "o", "\x1b[0m\x1b[?25h"])
+
+    def _write(self, entry: object) -> None:
+        self.file.write(json.dumps(entry, ensure_ascii=False).encode() + b"\n")
+
+
+def _row(y: int, row: Sequence[Cell]) -> str:
+    runs = (
+        "\x1b[{};38;2;{};{};{};48;2;{};{};{}m".format(int(bold), *ink, *paper) + "".join(cell.glyph for cell in cells)
+        for (ink, paper, bold), cells in groupby(row, lambda cell: cell[1:])
+    )
+    return f"\x1b[{y + 1};1H" + "".join(runs)

@@ -1,0 +1,85 @@
+"""A GIF written frame by frame. Each holds only the cells that changed, in exactly the screen's colours."""
+
+import math
+from functools import lru_cache
+from itertools import chain
+from typing import BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import GifImagePlugin, Image
+
+from .picture import SMALL, Colour, Frame, glyph_mask
+
+_SHADES = 4
+"""From paper to ink. More would smooth the letters further, and double the file."""
+_UNCHANGED = 0
+_LONGEST_HUNDREDTHS, _SHORTEST_HUNDREDTHS = 65_535, 2
+
+
+@lru_cache(maxsize=4096)
+def _shade_mask(glyph: str, bold: bool) -> NDArray[np.uint8]:
+    return np.asarray(glyph_mask(glyph, bold, SMALL).point(lambda ink: round(ink * (_SHADES - 1) / 255)))
+
+
+class _Palette:
+    def __init__(self) -> None:
+        self.indices: dict[Colour, int] = {}
+        self._ramps: dict[tuple[Colour, Colour], NDArray[np.uint8]] = {}
+
+    def index(self, colour: Colour) -> int:
+        if colour not in self.indices and len(self.indices) == 255:
+            return self.indices[min(self.indices, key=lambda other: math.dist(colour, other))]
+        return self.indices.setdefault(colour, len(self.indices) + 1)
+
+    def ramp(self, ink: Colour, paper: Colour) -> NDArray[np.uint8]:
+        if (ink, paper) not in self._ramps:
+            blends = np.rint(np.linspace(paper, ink, _SHADES)).astype(int).tolist()
+            self._ramps[ink, paper] = np.array([self.index((r, g, b)) for r, g, b in blends], np.uint8)
+        return self._ramps[ink, paper]
+
+
+class GifWriter:
+    def __init__(self, file: BinaryIO, size: tuple[int, int]) -> None:
+        self.file, self.size = file, SMALL.picture_size(*size)
+        header, _ = GifImagePlugin.getheader(Image.new("P", self.size), info={"loop": 0})
+        file.writelines(header)
+        self._written: Frame = []
+        self._waiting: Frame = []
+        self._now, self._hundredths_written = 0.0, 0
+
+    def add(self, frame: Frame, seconds: float) -> None:
+        """A frame is held back until the next differs, because its duration is written first."""
+        if frame != self._waiting:
+            self._flush(_SHORTEST_HUNDREDTHS)
+            self._waiting = frame
+        self._now += seconds
+
+    def close(self) -> None:
+        self._flush(0)
+        self.file.write(b";")
+
+    def _flush(self, shortest: int) -> None:
+        """Viewers stretch a very short frame, so one is dropped and its time given to the next."""
+        hundredths = round(100 * self._now) - self._hundredths_written
+        if not self._waiting or hundredths < shortest:
+            return
+        palette = _Palette()
+        paper = self._waiting[1][0].paper
+        before = self._written if self._written and self._written[1][0].paper == paper else []
+        canvas = np.full(self.size[::-1], _UNCHANGED if before else palette.index(paper), np.uint8)
+        for y, row in enumerate(self._waiting):
+            old = before[y] if before else ()
+            for x, cell in enumerate(row if row != old else ()):
+                if cell.glyph and (not old or cell != old[x]):
+                    tile = palette.ramp(cell.ink, cell.paper)[_shade_mask(cell.glyph, cell.bold)]
+                    left, top = SMALL.corner(x, y)
+                    canvas[top : top + SMALL.height, left : left + tile.shape[1]] = tile
+        image = Image.fromarray(canvas)
+        box = image.getbbox() or (0, 0, 1, 1)
+        image = image.crop(box)
+        image.putpalette([0, 0, 0, *chain.from_iterable(palette.indices)])
+        duration = 10 * min(max(hundredths, _SHORTEST_HUNDREDTHS), _LONGEST_HUNDREDTHS)
+        options = {"duration": duration, "disposal": 1, "transparency": _UNCHANGED, "include_color_table": True}
+        self.file.writelines(GifImagePlugin.getdata(image, box[:2], **options))
+        self._written, self._hundredths_written = self._waiting, self._hundredths_written + hundredths

@@ -1,0 +1,1 @@
+"""The lessons, which are scripts."""
