@@ -1,6 +1,7 @@
 """What the benchmarks share: the command under test, the data folder and table printing."""
 
 import json
+import os
 import subprocess
 import sys
 from argparse import ArgumentParser
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 BLOCKSTEP = str(Path(sys.executable).with_name("blockstep"))
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode, as Textual here does
 
 
 def parser(description: str | None) -> ArgumentParser:

@@ -44,6 +44,8 @@ def check_writing(paths: list[Path], scratch: Path) -> None:
         assert run("export", path, "-o", exported, "--domain-out", domain) == 0
         assert run("solve", exported, "--search", "exact", "--plan-out", plan) == 0
         converted.append(bool(peer_accepts(domain, exported, plan)))
+    plan.write_text("".join(plan.read_text().splitlines(keepends=True)[1:]))
+    assert peer_accepts(domain, exported, plan) is False, "the validator accepts a plan with its first step missing"
     readable = [verdict for verdict in own if verdict is not None]
     row("`--plan-out` accepted by unified-planning", f"{share(readable)} (it cannot read {own.count(None)} more)")
     row("`export` read, and its plan accepted, by unified-planning", share(converted))

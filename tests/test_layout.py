@@ -13,6 +13,7 @@ from blockstep.tui.recording.picture import font
 ROOT = Path(__file__).parent.parent
 LAYERS = [
     "errors",
+    "collector",
     "wording",
     "world",
     "formats",
@@ -52,7 +53,7 @@ def test_each_engine_folder_imports_only_from_those_above_it():
     [
         ("main(['solve', '--random', '9', '--search', 'astar', '--policy', 'sequence'])", "torch textual highspy"),
         ("main(['export', '--random', '9'])", "torch textual numpy"),
-        ("main([])", "torch highspy"),
+        ("main([])", "torch highspy numpy"),
     ],
 )
 def test_heavy_libraries_load_only_when_needed(code, unloaded):

@@ -4,7 +4,7 @@ import asyncio
 import signal
 import time
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -27,6 +27,7 @@ from .studio import Studio
 
 if TYPE_CHECKING:
     from .draft import Draft
+    from .places import Places
     from .playback import Playback
 
 _NOTICE_SECONDS, _FOR_EVER = 6, 1e9
@@ -49,7 +50,7 @@ class BlockstepApp(App[None]):
         self.jobs = Jobs(self, partial(self.tell, severity="error"))
         self.studio = Studio(self)
         self.stepper = Debugger(session, self.jobs)
-        self.refiner = Refiner(self.run_worker, self.redraw)
+        self.refiner = Refiner(self.jobs, self.redraw)
         self.folder = Path()
         """Where the file dialogs start."""
         self.on_ready_do: Callable[[], object] = partial(self.play_back, playback)
@@ -75,7 +76,7 @@ class BlockstepApp(App[None]):
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key):
-            self.refiner.last_key = time.perf_counter()
+            self.jobs.last_key = time.perf_counter()
         if isinstance(event, events.Paste) and not event.is_forwarded and self.studio.recorder:
             self.studio.recorder.note_paste(event.text)
         if not (isinstance(event, events.InputEvent) and not event.is_forwarded and self.studio.intercepts(event)):
@@ -156,6 +157,18 @@ class BlockstepApp(App[None]):
             write_atomically(path, pictures.get(path.suffix.lower(), pictures[".png"]))
 
         save_as(self, "Save the screen as .png or .svg", "screen.png", write)
+
+    @cached_property
+    def places(self) -> "Places":
+        from .places import Places
+
+        return Places(self)
+
+    def action_studies(self) -> None:
+        self.places.choose_study()
+
+    def action_lab(self) -> None:
+        self.places.open_lab()
 
     def action_lessons(self) -> None:
         from .recording.script import LESSONS, lesson_path, load_script

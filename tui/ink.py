@@ -53,6 +53,10 @@ NAMED_COLOURS = {"red": 0, "blue": 1, "yellow": 2, "green": 3, "purple": 4, "ora
 NAMED_COLOURS |= {"lime": 8, "grey": 9, "gray": 9, "white": 9, "brown": 10, "teal": 11}
 
 
+_TERMINAL_INKS = {"primary": "blue", "secondary": "magenta", "accent": "cyan", "faint": "dim"}
+_TERMINAL_INKS |= {"good": "green", "bad": "red", "warn": "yellow"}
+
+
 class Palette:
     def __init__(self, theme: Theme) -> None:
         colours = {name: Color.parse(value) for name, value in _theme_colours(theme).items()}
@@ -84,9 +88,6 @@ class Palette:
     def strip(self, line: Line, width: int) -> Strip:
         return Strip([Segment(text, self.style(ink)) for text, ink in fitted(line, width)], width)
 
-    def text(self, line: Line) -> Text:
-        return Text.assemble(*((text, self.style(ink)) for text, ink in line))
-
 
 def _theme_colours(theme: Theme) -> dict[str, str]:
     names = ("foreground", "background", "panel", "primary", "secondary", "accent", "success", "error", "warning")
@@ -96,6 +97,12 @@ def _theme_colours(theme: Theme) -> dict[str, str]:
 @lru_cache
 def palette(dark: bool) -> Palette:
     return Palette(DARK if dark else LIGHT)
+
+
+def terminal_text(line: Line) -> Text:
+    """Outside the app the background is unknown, so the terminal's own colours are used."""
+    spans = ((text, " ".join(_TERMINAL_INKS.get(word, word) for word in ink.split())) for text, ink in line)
+    return Text.assemble(*spans, no_wrap=True, overflow="crop")
 
 
 def width_of(text: str) -> int:

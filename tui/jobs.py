@@ -46,6 +46,8 @@ class Jobs:
     def __init__(self, app: App[Any], complain: Callable[[str], object]) -> None:
         self.app, self.complain = app, complain
         self.clock: VirtualClock | None = None
+        self.last_key = 0.0
+        """When a key last came, by the real clock. Background work gives way while one is being answered."""
         self.closed = False
         """Threads poll this, and the process cannot end until they have."""
         self._running: set[Job] = set()

@@ -1,7 +1,7 @@
 """A plan laid out move by move, with the real state after each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..engine.formats.notation import show_move
 from ..engine.formats.plan_file import CheckedPlan
@@ -37,6 +37,15 @@ def playback_of(session: Session) -> Playback:
     attempted = result.attempted if result and session.at_end and session.pinned is None else None
     plan = list(attempted or plan)
     title = f"Plan by {session.settings.info.title}" if attempted else "Path to the cursor"
+    playback = playback_of_plan(problem, title, plan, (), whole=bool(attempted))
+    believed = [*playback.states[: len(executed)], *(node.state for node in path)] if session.imagined else []
+    return replace(playback, believed=believed)
+
+
+def playback_of_plan(
+    problem: Problem, title: str, plan: Plan, believed: Sequence[State], whole: bool = True
+) -> Playback:
+    """A path that is not a `whole` plan does not fail by stopping short of the goal."""
     states = [problem.start]
     illegal = failure = ""
     for move in plan:
@@ -44,9 +53,8 @@ def playback_of(session: Session) -> Playback:
             illegal = show_move(move)
             break
         states.append(apply_move(states[-1], move))
-    if attempted and not failure and (unmet := problem.goal.first_unmet(states[-1])):
+    if whole and not failure and (unmet := problem.goal.first_unmet(states[-1])):
         failure = f"the goal is not reached: {unmet}"
-    believed = [*states[: len(executed)], *(node.state for node in path)] if session.imagined else []
     return Playback(problem, title, plan[: len(states) - 1], states, believed, illegal, failure)
 
 

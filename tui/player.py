@@ -12,9 +12,10 @@ from .session import END, Session
 SPEEDS = (0.5, 1, 2, 4, 8, 16, 64, 256, math.inf)
 """Steps a second."""
 START_SPEED = 2
-_SLICE, _KEY_SLICE, _REVIEW_SLICE, THREAD_SLICE = 0.004, 0.012, 0.001, 0.03
+_SLICE, _KEY_SLICE, _REVIEW_SLICE, THREAD_SLICE = 0.003, 0.012, 0.001, 0.03
 _FASTEST_ON_FILM = 1000
 """A virtual clock waits for the work, so a whole run would otherwise take one frame."""
+_KEY_ANSWERED = 0.015
 _FRAME, _REVIEW_FRAME = 1 / 20, 1 / 2
 
 
@@ -79,14 +80,19 @@ class Player:
             self.jobs.after(interval, partial(self._tick, number))
             self.serve()
 
+    async def _give_way(self) -> None:
+        """A pause of zero would starve the keyboard, and a thread would slow it."""
+        await asyncio.sleep(0.001)
+        if (since_key := time.perf_counter() - self.jobs.last_key) < _KEY_ANSWERED:
+            await asyncio.sleep(_KEY_ANSWERED - since_key)
+
     async def _work(self) -> None:
         drawn = time.perf_counter()
         while (session := self.session).busy or not session.loaded:
             if not session.loaded:
                 await asyncio.to_thread(session.load)
             elif session.run.quick:
-                # A pause of zero would starve the keyboard, and a thread would slow it.
-                await asyncio.sleep(0.001)
+                await self._give_way()
                 session.compute(_SLICE)
             else:
                 await asyncio.to_thread(session.compute, THREAD_SLICE)
@@ -101,7 +107,7 @@ class Player:
         drawn = time.perf_counter()
         while (session := self.session).has_reading and not session.busy:
             if session.truth.instant:
-                await asyncio.sleep(0.001)
+                await self._give_way()
                 session.read_on(2 * _REVIEW_SLICE)
             else:
                 await asyncio.to_thread(session.read_on, THREAD_SLICE)

@@ -3,10 +3,11 @@
 import asyncio
 import math
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable
 
 from ..engine.run.truth import Truth
 from ..engine.world.state import State
+from .jobs import Jobs
 
 _GLANCE = 0.15
 """Seconds that each state on screen gets before any gets longer."""
@@ -17,11 +18,10 @@ _GIVE_WAY = 0.08
 class Refiner:
     """One thread proves the start's distance. Another works on whatever is on screen."""
 
-    def __init__(self, spawn: Callable[[Coroutine[None, None, None]], object], on_change: Callable[[], None]) -> None:
-        self.spawn, self.on_change = spawn, on_change
+    def __init__(self, jobs: Jobs, on_change: Callable[[], None]) -> None:
+        self.jobs, self.on_change = jobs, on_change
         self.truth: Truth | None = None
         self.threads = 0
-        self.last_key = 0.0
         self.most_blocks: float = math.inf
         """Larger problems are left with their first bounds."""
         self._wanted: list[State] = []
@@ -49,7 +49,7 @@ class Refiner:
 
     def _stop(self, truth: Truth, also: Callable[[], bool] = bool) -> Callable[[], bool]:
         def stop() -> bool:
-            while (quiet := time.perf_counter() - self.last_key) < _GIVE_WAY and truth is self.truth:
+            while (quiet := time.perf_counter() - self.jobs.last_key) < _GIVE_WAY and truth is self.truth:
                 time.sleep(_GIVE_WAY - quiet)
             return truth is not self.truth or also()
 
@@ -92,4 +92,4 @@ class Refiner:
             thread.result()
 
         self.threads += 1
-        self.spawn(watch())
+        self.jobs.app.run_worker(watch())  # not a job: proofs may go on for minutes, and nothing waits for them

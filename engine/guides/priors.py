@@ -2,16 +2,33 @@
 
 import math
 from array import array
-from collections.abc import Iterable, Iterator
-from typing import Self
-
-import numpy as np
-from numpy.typing import ArrayLike
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Self
 
 from ..world.state import LegalMoves, Move, State
 
 _ALWAYS_KEPT = 1024
+_LISTED = 64
+"""Listing this many moves is quicker than working each out from its index."""
 _NEGLIGIBLE = math.log(1e-6)
+
+
+def _shortlist(scores: Any) -> tuple[list[int], list[float], float]:
+    """The indices (none, if all are kept) and scores of the moves to keep, and the others' weight beside the best."""
+    if len(scores) <= _ALWAYS_KEPT:
+        return (
+            [],
+            scores if isinstance(scores, list) else scores.tolist() if hasattr(scores, "tolist") else list(scores),
+            0.0,
+        )
+    import numpy as np  # only here, so that small problems start without it
+
+    scores = np.asarray(scores, np.float64)
+    if not (best := scores.max()) < math.inf:
+        raise ValueError(best)
+    likely = scores >= best + _NEGLIGIBLE
+    likely[np.argpartition(-scores, _ALWAYS_KEPT)[:_ALWAYS_KEPT]] = True
+    return np.flatnonzero(likely).tolist(), scores[likely].tolist(), float(np.exp(scores[~likely] - best).sum())
 
 
 class Priors:
@@ -23,23 +40,20 @@ class Priors:
 
     __slots__ = ("legal_mass", "order", "probabilities", "state")
 
-    def __init__(self, state: State, log_probabilities: ArrayLike) -> None:
-        scores = np.asarray(log_probabilities, np.float64)
-        if len(scores) <= _ALWAYS_KEPT:
-            order = (-scores).argsort(kind="stable")
-        else:
-            likely = scores >= scores.max() + _NEGLIGIBLE
-            likely[np.argpartition(-scores, _ALWAYS_KEPT)[:_ALWAYS_KEPT]] = True
-            order = np.flatnonzero(likely)
-            order = order[(-scores[order]).argsort(kind="stable")]
+    def __init__(self, state: State, log_probabilities: Sequence[float]) -> None:
+        """Raises ValueError for a log-probability that is NaN or infinitely large."""
+        indices, scores, left_out = _shortlist(log_probabilities)
         # Normalising in log space keeps the ranking when every legal move's probability underflows to zero.
-        best = scores.item(order[0]) if len(scores) else -math.inf
-        weights = np.exp(scores - best) if best > -math.inf else np.ones(len(scores))
-        total = float(weights.sum())
+        best = max(scores, default=-math.inf)
+        weights = [math.exp(score - best) for score in scores] if best != -math.inf else [1.0] * len(scores)
+        total = sum(weights) + left_out
+        if math.isnan(total) or (best == -math.inf and math.isnan(sum(scores))):
+            raise ValueError(next(score for score in scores if not score < math.inf))
+        order = sorted(range(len(scores)), key=scores.__getitem__, reverse=True)
         self.state = state
-        self.order = array("i", order.astype(np.intc).tobytes())
+        self.order = array("i", [indices[place] for place in order] if indices else order)
         """For each rank, the move's index among the legal moves."""
-        self.probabilities = array("d", (weights[order] / (total or 1)).tobytes())
+        self.probabilities = array("d", [weights[place] / total for place in order])
         self.legal_mass = min(1.0, math.exp(min(best, 0)) * total)
         """The probability that the policy gave to legal moves before they were normalised."""
 
@@ -58,4 +72,5 @@ class Priors:
         return LegalMoves(self.state)[self.order[rank]]
 
     def moves(self) -> Iterator[Move]:
-        return map(LegalMoves(self.state).__getitem__, self.order)
+        legal = LegalMoves(self.state)
+        return map((list(legal) if len(legal) <= _LISTED else legal).__getitem__, self.order)

@@ -118,6 +118,10 @@ class Answerer:
 
     def _cached(self, kind: str, questions: Sequence[Any]) -> list[Any]:
         cache = self.outputs[kind]
+        if len(questions) == 1 and not self.earlier:  # the usual case, at a fraction of the cost
+            if (answer := cache.get(question := questions[0], cache)) is cache:
+                answer = cache[question] = self._ask(kind, questions)[0]
+            return [answer]
         if wanted := self._missing(kind, questions):
             missing, found = wanted.questions, dict[Any, Any]()
             for source in self.earlier:

@@ -6,6 +6,7 @@ from collections.abc import Generator, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
+from ..collector import rare_collections
 from ..errors import InputError, Interrupted, PartError
 from ..search.events import EndOfStep, Event, FrontierChanged, Started
 from ..search.task import Outcome, Reason, Task
@@ -98,8 +99,9 @@ class Run:
             self.seconds = self._elapsed()
 
     def finish(self) -> Result:
-        for _ in self:
-            pass
+        with rare_collections():
+            while self.advance():
+                pass
         assert self.result is not None
         return self.result
 

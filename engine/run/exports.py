@@ -1,26 +1,22 @@
 """A run's tree for other tools: a Posthoc trace, Graphviz DOT and a CSV of nodes."""
 
-import csv
-import io
 import json
 import math
 from collections.abc import Callable, Iterator
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..formats.notation import Notation, show_move
+from ..formats.spreadsheet import to_csv_text
 from ..guides.protocols import Unreadable
 from ..search.tree import NEVER, Node
 from ..wording import printable
+from .driver import Run
 from .truth import Truth
 
-if TYPE_CHECKING:  # it imports numpy, which exporting a problem should not wait for
-    from .driver import Run
 
-_FORMULA_STARTS = ("=", "+", "-", "@")
-
-
-def _rows(run: "Run") -> Iterator[dict[str, Any]]:
+def _rows(run: Run) -> Iterator[dict[str, Any]]:
     """A figure that a node does not have is None. So is a true distance that is impossible or not proven."""
     notation, truth, step = Notation.for_blocks(run.problem.blocks), Truth(run.problem), run.timeline.step_at
     for node in run.tree.nodes:
@@ -43,22 +39,14 @@ def _rows(run: "Run") -> Iterator[dict[str, Any]]:
         }
 
 
-def _goal_node(run: "Run") -> Node | None:
+def _goal_node(run: Run) -> Node | None:
     return run.timeline.events[-1].node if run.result and run.result.claimed is not None else None
 
 
-def to_csv(run: "Run") -> str:
-    """Text that a spreadsheet would take for a formula gets an apostrophe before it."""
-    text = io.StringIO()
-    writer = csv.writer(text)
-    for row in _rows(run):
-        if row["id"] == 0:
-            writer.writerow(row)
-        writer.writerow(
-            f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(_FORMULA_STARTS) else cell
-            for cell in row.values()
-        )
-    return text.getvalue()
+def to_csv(run: Run) -> str:
+    rows = _rows(run)
+    first = next(rows)
+    return to_csv_text(chain([first, first.values()], (row.values() for row in rows)))
 
 
 def _quoted(*lines: str) -> str:
@@ -67,7 +55,7 @@ def _quoted(*lines: str) -> str:
     return '"' + "\\n".join(plain) + '"'
 
 
-def to_dot(run: "Run") -> str:
+def to_dot(run: Run) -> str:
     goal = _goal_node(run)
     plan = {node.id for node in goal.upwards()} if goal else set()
     lines = ["digraph search {", "  rankdir=LR;", '  node [shape=box, style=rounded, fontname="monospace"];']
@@ -83,7 +71,7 @@ def to_dot(run: "Run") -> str:
     return "\n".join([*lines, "}", ""])
 
 
-def to_posthoc(run: "Run") -> str:
+def to_posthoc(run: Run) -> str:
     timed = []
     for node, row in zip(run.tree.nodes, _rows(run), strict=True):
         ids = {"id": str(node.id), "pId": str(node.parent.id) if node.parent else None, "g": node.depth}
@@ -99,7 +87,7 @@ def to_posthoc(run: "Run") -> str:
     return json.dumps({"version": "1.4.0", "events": [event for _, _, event in timed]}) + "\n"
 
 
-EXPORTS: dict[str, Callable[["Run"], str]] = {"posthoc": to_posthoc, "dot": to_dot, "csv": to_csv}
+EXPORTS: dict[str, Callable[[Run], str]] = {"posthoc": to_posthoc, "dot": to_dot, "csv": to_csv}
 _SUFFIXES = {".trace.json": "posthoc", ".dot": "dot", ".gv": "dot", ".csv": "csv"}
 
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +36,7 @@ class Part:
     max_blocks: int | None = None
     slow: bool = False
     """Whether one call may take long enough to hold up the keyboard."""
+    file: Path | None = None
     needs_consent: bool = False
     """Whether loading it runs code or downloads, which only the user's own command line or picker may ask for."""
 
@@ -50,8 +51,13 @@ def _load_network(path: Path, modified: int) -> Any:
     return load_guide(path)
 
 
+@cache
+def shipped_guide(name: str, role: str) -> Any:
+    return _load_network(shipped_path(name, role), 0)
+
+
 def _network(path: Path, family: str, summary: str) -> Part:
-    return Part(summary, lambda _: _load_network(path, path.stat().st_mtime_ns), _MAX_BLOCKS.get(family))
+    return Part(summary, lambda _: _load_network(path, path.stat().st_mtime_ns), _MAX_BLOCKS.get(family), file=path)
 
 
 def _shipped(role: str, by_sequence: str, by_relations: str) -> dict[str, Part]:
@@ -143,6 +149,7 @@ def _function(role: str, path: Path, name: str) -> Part:
         f"Your function {name} in {path.name}.",
         lambda _: custom.ADAPTERS[role](custom.load_function(path, name)),
         slow=True,
+        file=path,
         needs_consent=True,
     )
 

@@ -4,8 +4,6 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import numpy as np
-
 from ..errors import Interrupted, PartError
 from ..guides.priors import Priors
 from ..guides.protocols import Policy, Proposer, Value, ValueQuery, World
@@ -30,12 +28,15 @@ def rank(policy: Policy, asked: Sequence[ValueQuery]) -> list[Priors]:
     answers = iter(_call("policy", policy, [query for query in queries if query[2]]))
     ranked = []
     for _, state, moves in queries:
-        scores = np.asarray(next(answers) if moves else (), np.float64)
-        if scores.shape != (len(moves),):
-            raise PartError(f"the policy gave {scores.size} scores for {len(moves)} moves")
-        if moves and not scores.max() < math.inf:
-            raise PartError(f"the policy gave a move the log-probability {scores.max()}")
-        ranked.append(Priors(state, scores))
+        scores = next(answers) if moves else ()
+        try:
+            if len(scores) != len(moves):
+                raise PartError(f"the policy gave {len(scores)} scores for {len(moves)} moves")
+            ranked.append(Priors(state, scores))
+        except ValueError as error:
+            raise PartError(f"the policy gave a move the log-probability {error}") from None
+        except TypeError:
+            raise PartError(f"the policy gave {repr(scores)[:60]}, which is not a list of scores") from None
     return ranked
 
 

@@ -1,13 +1,12 @@
 """Run files. Opening one replays the search on the stored outputs, so it needs no model and can go on from there."""
 
-import gc
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..collector import rare_collections
 from ..errors import InputError
 from ..formats.files import read_text, write_atomically
 from ..formats.notation import read_problem, write_problem
@@ -32,19 +31,7 @@ class SavedRun(NamedTuple):
     """What the watching world model had predicted."""
 
 
-@contextmanager
-def _without_collections() -> Iterator[None]:
-    """Millions of objects are made and none is garbage, so looking for some would double the time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
-@_without_collections()
+@rare_collections()
 def save_run(path: Path, run: Run, watched: Predictions | None = None) -> None:
     start, goal = write_problem(run.problem)
     names = {role: run.settings.part(role).removeprefix(f"{SAVED}:") for role in (*ROLES, "watch")}
@@ -68,7 +55,7 @@ def save_run(path: Path, run: Run, watched: Predictions | None = None) -> None:
     write_atomically(path, json.dumps(document, separators=(",", ":"), allow_nan=False) + "\n")
 
 
-@_without_collections()
+@rare_collections()
 def load_run(path: Path, parts: Mapping[str, str] | None = None) -> SavedRun:
     """`parts` names, by role, what to go on with. The file's own names are used only where they run no code."""
     with naming(path):

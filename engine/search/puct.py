@@ -48,13 +48,13 @@ class Puct:
         Untried moves differ only in their priors, so they are tried in order of rank and only the next can win.
         """
         assert node.priors is not None
-        best, best_score = 0, -math.inf
+        best, best_score, terms, node_visits = 0, -math.inf, self.terms, node.visits
         for child in node.children:
-            q, u = self.terms(child.prior, child.visits, child.total, node, node.visits)
+            q, u = terms(child.prior, child.visits, child.total, node, node_visits)
             if q + u > best_score:
                 best, best_score = child.rank, q + u
-        if (untried := len(node.children)) < len(node.priors):
-            q, u = self.terms(node.priors.probabilities[untried], 0, 0.0, node, node.visits)
+        if (untried := len(node.children)) < len(priors := node.priors.probabilities):
+            q, u = terms(priors[untried], 0, 0.0, node, node_visits)
             if q + u > best_score:
                 return untried
         return best

@@ -9,12 +9,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from operator import attrgetter
-from typing import TYPE_CHECKING
 
+from ..guides.priors import Priors
 from ..world.state import Move, State
-
-if TYPE_CHECKING:  # it imports numpy, which --help should not wait for
-    from ..guides.priors import Priors
 
 NEVER = sys.maxsize
 _PRIORS_PER_NODE = 64  # about the same memory
@@ -126,7 +123,7 @@ class Tree:
             parent.children = [child]
         return child
 
-    def expand(self, node: Node, priors: "Priors | None") -> None:
+    def expand(self, node: Node, priors: Priors | None) -> None:
         node.priors, node.expanded_at = priors, self.now
         self.expansions += 1
         self.expanded.append(node)

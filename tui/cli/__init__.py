@@ -14,6 +14,8 @@ COMMANDS = {
     "shot": "press keys in the app without a terminal, and save the screen",
     "record": "film a script as a cast, a GIF or an MP4, or check its screens",
     "lesson": "play a guided lesson in the app",
+    "study": "sweep many problems: algorithms, value, world-model or custom",
+    "monkeys": "the CodeMonkeys tables: coverage, selection or barrel",
     "export": "write a problem as PDDL, or a saved run for other tools",
     "train": "train a policy, a value or a world model",
 }

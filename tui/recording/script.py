@@ -17,7 +17,7 @@ from .keys import parse_keys
 
 FORMAT = 1
 SUFFIX = ".script"
-LESSONS = ("editor", "puct", "beam", "value", "world-model", "generalise")
+LESSONS = ("editor", "puct", "beam", "value", "world-model", "generalise", "monkeys")
 PANELS = ("tree", "moves", "frontier", "world", "blocks", "none")
 _MOST_COLUMNS, _MOST_ROWS = 400, 200
 

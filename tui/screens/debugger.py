@@ -49,6 +49,8 @@ class Debugger(Stepper):
         key("h", "play_by_hand", "", "Play by hand from this node"),
         key("l", "plots", "", "Plot the value, the progress and the root's statistics"),
         key("s,ctrl+s", "save", "", "Save the run, or export it for Posthoc, Graphviz or a spreadsheet"),
+        key("S", "app.studies", "", "Run a study over many problems"),
+        key("M", "app.lab", "", "Open the CodeMonkeys lab"),
         key("L", "app.lessons", "", "Take a guided lesson"),
         key("ctrl+r", "app.record", "", "Start recording a script from this step, or stop"),
         key("ctrl+t", "app.picture", "", "Save any screen as a PNG or an SVG"),

@@ -23,15 +23,15 @@ _HEADLINE_OPTIONS = ("inner", "weight", "c", "gamma", "memory", "width", "by", "
 _PLAN_PREVIEW = 40
 
 
-def _pairs(*pairs: tuple[str, object]) -> Line:
-    return [span for name, value in pairs for span in ((f" {name} ", "dim"), (f"{value} ", ""))]
+def pairs(*named: tuple[str, object]) -> Line:
+    return [span for name, value in named for span in ((f" {name} ", "dim"), (f"{value} ", ""))]
 
 
 def draw_header(session: Session, width: int, height: int) -> Drawing:
     settings, counters = session.settings, session.timeline.counters(session.when)
     values = {name: getattr(settings.options, name) for name in _HEADLINE_OPTIONS if name in settings.option_names}
-    options = _pairs(*((OPTIONS[name].label, spell(value)) for name, value in values.items() if value is not None))
-    parts = _pairs(*((role, printable(short_name(settings.part(role)))) for role in settings.roles))
+    options = pairs(*((OPTIONS[name].label, spell(value)) for name, value in values.items() if value is not None))
+    parts = pairs(*((role, printable(short_name(settings.part(role)))) for role in settings.roles))
     top: Line = [(f" {settings.info.title} ", "chosen"), *options, ("│", "faint"), *parts]
     top += [(f" branch, {count(len(session.run.edits), 'edit')} ", "warn bold")] * bool(session.run.edits)
     name: Line = [(printable(session.problem.name) + " ", "bold")]
@@ -39,11 +39,11 @@ def draw_header(session: Session, width: int, height: int) -> Drawing:
 
     budget = f"/{settings.options.budget:,}" if settings.options.budget else ""
     calls = [(role, f"{getattr(counters, role):,}") for role in settings.roles]
-    work = _pairs(("step", f"{session.step:,}"), ("expanded", f"{counters.expansions:,}{budget}"))
+    work = pairs(("step", f"{session.step:,}"), ("expanded", f"{counters.expansions:,}{budget}"))
     if settings.search == "mpc":
-        work += _pairs(("real moves", len(session.tree.executed) + isinstance(session.event, Acted)))
+        work += pairs(("real moves", len(session.tree.executed) + isinstance(session.event, Acted)))
     optimum = [("optimum ", "dim"), (f"{session.truth.distance(session.problem.start)} ", "accent bold")]
-    return Drawing([tinted(top, "bar"), spread([*work, (" calls:", "dim"), *_pairs(*calls)], optimum, width)])
+    return Drawing([tinted(top, "bar"), spread([*work, (" calls:", "dim"), *pairs(*calls)], optimum, width)])
 
 
 def title_bar(title: str, about: Line, optimum: Distance | None, width: int) -> Drawing:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from ...guides.protocols import Unreadable
-from ...world.state import TABLE, Block, Move, Plan, State, make_state
+from ...world.state import TABLE, Block, Move, Plan, State, Tower, make_state
 
 LETTERS = "abcdefghijkl"
 DIGITS = "0123456789"
 PAD, END = " ", "$"
 VOCABULARY = PAD + LETTERS + DIGITS + ";?|_" + END
+_MOST_TOWERS = 20_000
 
 
 class Spelling:
@@ -19,10 +20,16 @@ class Spelling:
         names = [*blocks, *(f"?{letter}" for letter in LETTERS[len(blocks) :])]
         self.name = dict(zip(LETTERS, names, strict=True))
         self.letter: dict[Block | None, str] = {TABLE: "_"} | {name: letter for letter, name in self.name.items()}
+        self._towers: dict[Tower, str] = {}
 
     def state(self, state: State) -> str:
-        letter = self.letter
-        return ";".join(["".join([letter[block] for block in tower]) for tower in state])
+        try:
+            return ";".join(map(self._towers.__getitem__, state))
+        except KeyError:
+            self._towers = {} if len(self._towers) > _MOST_TOWERS else self._towers
+            spelled = ["".join([self.letter[block] for block in tower]) for tower in state]
+            self._towers.update(zip(state, spelled, strict=True))
+            return ";".join(spelled)
 
     def plan(self, plan: Plan) -> str:
         return "".join(self.letter[block] + self.letter[target] for block, target in plan)
@@ -50,6 +57,6 @@ class Spelling:
         return plan
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=64)
 def spelling(blocks: tuple[Block, ...]) -> Spelling:
     return Spelling(blocks)

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from ...guides.protocols import PolicyQuery, ValueQuery, WorldQuery
 from ...world.problem import Problem
-from ...world.state import Move, State
+from ...world.state import LegalMoves, Move, State
 from .alphabet import DIGITS, LETTERS, VOCABULARY, spelling
 from .transformer import Transformer, make_batch
 
@@ -20,6 +23,15 @@ def _goal_prompt(problem: Problem, state: State) -> str:
     return spelling(problem.blocks).goal_prompt(state, problem.target)
 
 
+@lru_cache(maxsize=8192)
+def _outline(towers: tuple[tuple[str, bool], ...]) -> tuple[str, NDArray[np.int64]]:
+    """From each tower's top letter and whether it is stacked: the letters that can move, and where the two scores
+    of each legal move are in a row of outputs."""
+    moves = LegalMoves(tuple((top,) * (1 + stacked) for top, stacked in towers))
+    second = [(1 + moves.tops.index(block)) * len(VOCABULARY) + _ID[target or "_"] for block, target in moves]
+    return "".join(moves.tops), np.array([[_ID[block] for block, _ in moves], second])
+
+
 @dataclass(frozen=True)
 class SequencePolicy:
     """P(x to y) is the chance that the proposer's plan begins with x, then y."""
@@ -27,20 +39,16 @@ class SequencePolicy:
     net: Transformer
 
     @torch.inference_mode()
-    def __call__(self, queries: Sequence[PolicyQuery]) -> list[list[float]]:
-        letters = [spelling(problem.blocks).letter for problem, _, _ in queries]
-        tops = [
-            "".join([letter[tower[-1]] for tower in query[1]]) for letter, query in zip(letters, queries, strict=True)
+    def __call__(self, queries: Sequence[PolicyQuery]) -> list[NDArray[np.float32]]:
+        prompts = [_goal_prompt(problem, state) for problem, state, _ in queries]
+        outlines = [
+            _outline(tuple([(tower[-1], len(tower) > 1) for tower in prompt.partition("?")[0].split(";")]))
+            for prompt in prompts
         ]
-        batch = make_batch([_goal_prompt(problem, state) for problem, state, _ in queries], tops, alternatives=True)
-        rows = self.net.logits(batch, 1 + max(map(len, tops))).log_softmax(-1).tolist()
-        return [
-            [
-                first[_ID[letter[block]]] + second[movable.index(letter[block])][_ID[letter[target]]]
-                for block, target in moves
-            ]
-            for (_, _, moves), letter, movable, (first, *second) in zip(queries, letters, tops, rows, strict=True)
-        ]
+        tops = [letters for letters, _ in outlines]
+        scores = self.net.logits(make_batch(prompts, tops, alternatives=True), 1 + max(map(len, tops))).log_softmax(-1)
+        rows = scores.numpy().reshape(len(queries), -1)
+        return [row[places].sum(0) for row, (_, places) in zip(rows, outlines, strict=True)]
 
     def propose(self, queries: Sequence[ValueQuery]) -> list[list[Move]]:
         # An optimal plan moves no block more than twice, and a move is two characters.

@@ -1,10 +1,12 @@
 """A small causal transformer over characters."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional as F
 
@@ -16,6 +18,8 @@ CONTEXT = 128
 _TO_IDS = bytes.maketrans(VOCABULARY.encode(), bytes(range(len(VOCABULARY))))
 _TO_TEXT = bytes.maketrans(bytes(range(len(VOCABULARY))), VOCABULARY.encode())
 _HIDDEN = np.float32("-inf")
+_END_ID = VOCABULARY.index(END)
+_MANY_ROWS, _MANY_TOKENS = 16, 512
 
 
 def weight_sizes(shape: Shape) -> Sizes:
@@ -33,8 +37,16 @@ def weight_sizes(shape: Shape) -> Sizes:
     return {"token": (letters, width), "position": (CONTEXT, width)} | affine_sizes(per_layer, shape.layers, ends)
 
 
-Cache = list[tuple[Tensor, Tensor]]
-"""Each layer's keys and values so far."""
+class Cache:
+    """Each layer's keys and values so far, in room set aside for all that will follow."""
+
+    def __init__(self, shape: Shape, rows: int, columns: int) -> None:
+        self.kept = torch.empty(shape.layers, 2, rows, HEADS, columns, shape.width // HEADS)
+
+    def extend(self, layer: int, new: Tensor, seen: int) -> Tensor:
+        kept = self.kept[layer].narrow(3, 0, seen)
+        kept.narrow(3, seen - new.shape[3], new.shape[3]).copy_(new)
+        return kept
 
 
 class Layer(NamedTuple):
@@ -71,12 +83,27 @@ def make_batch(prompts: Sequence[str], tails: Sequence[str] = (), *, alternative
     tails = tails or [""] * len(prompts)
     before, after = max(map(len, prompts)), max(map(len, tails))
     rows = [prompt.rjust(before, PAD) + tail.ljust(after, PAD) for prompt, tail in zip(prompts, tails, strict=True)]
+    positions, mask = _layouts(before, after, alternatives)
+    lengths = np.array([len(prompt) for prompt in prompts])
+    return Batch(token_ids(rows), torch.from_numpy(positions[lengths]), torch.from_numpy(mask[lengths]))
+
+
+@lru_cache(maxsize=256)
+def _layouts(before: int, after: int, alternatives: bool) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+    """A row's positions and mask, for each length of prompt."""
     columns = np.arange(before + after)
     order = np.minimum(columns, before) if alternatives else columns
-    positions = order - np.array([[before - len(prompt)] for prompt in prompts])
+    positions = order - (before - np.arange(before + 1))[:, None]
     visible = (order < order[:, None]) & (positions >= 0)[:, None, None, :] | (columns == columns[:, None])
-    mask = np.where(visible, np.float32(0), _HIDDEN)
-    return Batch(token_ids(rows), torch.from_numpy(np.maximum(positions, 0)), torch.from_numpy(mask))
+    return np.maximum(positions, 0), np.where(visible, np.float32(0), _HIDDEN)
+
+
+def _linear(x: Tensor, layer: Affine) -> Tensor:
+    """On a large batch, as a 1×1 convolution: torch gives that to oneDNN, which on AMD processors is twice as fast."""
+    rows, columns, _ = x.shape
+    if rows < _MANY_ROWS or rows * columns < _MANY_TOKENS or layer[0].requires_grad:
+        return F.linear(x, *layer)
+    return F.conv2d(x.contiguous().unsqueeze(2).permute(0, 3, 1, 2), layer[0][:, :, None, None], layer[1]).squeeze(3).mT
 
 
 class Transformer:
@@ -86,45 +113,71 @@ class Transformer:
             Layer(*(affine(weights, f"{index}.{name}") for name in Layer._fields)) for index in range(shape.layers)
         ]
         self.final_norm, self.head = affine(weights, "final_norm"), affine(weights, "head")
+        self._openings: Tensor | None = None
+        if not weights["token"].requires_grad:  # fixed weights open every character at every position the same way
+            ids, positions = torch.meshgrid(torch.arange(len(VOCABULARY)), torch.arange(CONTEXT), indexing="xy")
+            self._openings = torch.cat([*self._open(ids, positions)], 2).flatten(0, 1)
+
+    def _open(self, ids: Tensor, positions: Tensor) -> Sequence[Tensor]:
+        """The embeddings, and the first layer's queries and its keys and values."""
+        width, first = self.shape.width, self.layers[0]
+        if self._openings is not None:
+            return torch.embedding(self._openings, torch.add(ids, positions, alpha=len(VOCABULARY))).split_with_sizes(
+                (width, width, 2 * width), 2
+            )
+        x = F.embedding(ids, self.weights["token"]) + F.embedding(positions, self.weights["position"])
+        normed = torch.layer_norm(x, (width,), *first.attention_norm)
+        key_values = F.linear(normed, *first.key_value)
+        return x, F.linear(normed, *first.query), key_values
 
     def logits(self, batch: Batch, read: int, cache: Cache | None = None) -> Tensor:
         """Scores for the next character after each of the last `read` columns: rows × read × vocabulary."""
         ids, positions, mask = batch
-        rows, heads, width = len(ids), HEADS, self.shape.width
-        x = F.embedding(ids, self.weights["token"]) + F.embedding(positions, self.weights["position"])
+        (rows, columns), width = ids.shape, self.shape.width
+        x, queries, key_values = self._open(ids, positions)
         for index, layer in enumerate(self.layers):
-            normed = torch.layer_norm(x, (width,), *layer.attention_norm)
-            split = F.linear(normed, *layer.key_value).view(rows, -1, 2, heads, width // heads)
-            keys, values = split.permute(2, 0, 3, 1, 4).unbind()  # rows × heads × columns × head width
-            if cache is not None:
-                if index < len(cache):
-                    keys, values = torch.cat((cache[index][0], keys), 2), torch.cat((cache[index][1], values), 2)
-                cache[index : index + 1] = [(keys, values)]
-            if layer is self.layers[-1] and read < ids.shape[1]:  # no later layer needs the other columns
-                x, normed, mask = x[:, -read:], normed[:, -read:], mask[:, :, -read:]
-            queries = F.linear(normed, *layer.query).view(rows, -1, heads, width // heads).transpose(1, 2)
-            attended = F.scaled_dot_product_attention(queries, keys, values, mask)
-            x = x + F.linear(attended.transpose(1, 2).flatten(2), *layer.mix)
-            hidden = F.linear(torch.layer_norm(x, (width,), *layer.mlp_norm), *layer.up)
-            x = x + F.linear(hidden.relu_(), *layer.down)
+            if index:
+                queries = torch.layer_norm(x, (width,), *layer.attention_norm)
+                key_values = _linear(queries, layer.key_value)
+            if layer is self.layers[-1] and read < columns:  # no later layer needs the other columns
+                x, queries, mask = x[:, -read:], queries[:, -read:], mask[:, :, -read:]
+            if index:
+                queries = _linear(queries, layer.query)
+            both = key_values.view(rows, columns, 2, HEADS, -1).permute(2, 0, 3, 1, 4)  # 2 × rows × heads × columns × …
+            keys, values = (cache.extend(index, both, mask.shape[3]) if cache else both).unbind()
+            attended = F.scaled_dot_product_attention(
+                queries.view(rows, -1, HEADS, width // HEADS).transpose(1, 2), keys, values, mask
+            )
+            x = _linear(attended.transpose(1, 2).flatten(2), layer.mix).add_(x)
+            hidden = _linear(torch.layer_norm(x, (width,), *layer.mlp_norm), layer.up)
+            x = _linear(hidden.relu_(), layer.down).add_(x)
         return F.linear(torch.layer_norm(x, (width,), *self.final_norm), *self.head)
 
     @torch.inference_mode()
-    def complete(self, prompts: Sequence[str], limit: int) -> list[str]:
-        """Greedy continuations of at most `limit` characters, each up to and including its end mark."""
+    def complete(self, prompts: Sequence[str], limit: int, noise: NDArray[np.float32] | None = None) -> list[str]:
+        """Continuations of at most `limit` characters, each up to and including its end mark.
+
+        Each character is the likeliest once `noise` (rows × limit × vocabulary) is added to the scores. Gumbel noise
+        times a temperature makes that a sample at the temperature.
+        """
         batch = make_batch(prompts)
         columns = batch.ids.shape[1]
         limit = min(limit, CONTEXT - columns)
-        mask = F.pad(batch.mask[:, :, -1:], (0, limit))
-        cache: Cache = []
+        mask, positions = F.pad(batch.mask[:, :, -1:], (0, limit)), batch.positions[:, -1:]
+        cache = Cache(self.shape, len(prompts), columns + limit)
         written = np.zeros((len(prompts), limit), np.uint8)
-        ended = np.zeros(len(prompts), bool)
+        rows, going = np.arange(len(prompts)), np.ones(len(prompts), bool)
         for step in range(limit):
-            ids = self.logits(batch, 1, cache).argmax(-1)
-            written[:, step] = ids.numpy()[:, 0]
-            ended |= written[:, step] == VOCABULARY.index(END)
-            if ended.all():
+            scores = self.logits(batch, 1, cache).numpy()[:, 0]
+            written[rows, step] = ids = (scores if noise is None else scores + noise[rows, step]).argmax(1)
+            going &= ids != _END_ID
+            if not (left := np.count_nonzero(going)):
                 break
-            batch = Batch(ids, batch.positions[:, -1:] + 1, mask[..., : columns + step + 1])
+            if 2 * left <= len(rows) and len(rows) > _MANY_ROWS:  # a few long answers should not carry the whole batch
+                still = torch.from_numpy(np.flatnonzero(going))
+                cache.kept, mask, positions = cache.kept[:, :, still], mask[still], positions[still]
+                rows, ids, going = rows[going], ids[going], going[going]
+            positions = positions + 1
+            batch = Batch(torch.from_numpy(ids[:, None]), positions, mask.narrow(3, 0, columns + step + 1))
         texts = (row.tobytes().translate(_TO_TEXT).decode().partition(END) for row in written)
         return [text + end for text, end, _ in texts]

@@ -1,0 +1,129 @@
+"""The app in a real pseudo-terminal at 120x40: start-up, key to paint and memory, beside a one-label Textual app."""
+
+import os
+import re
+import select
+import sys
+import time
+from pathlib import Path
+from statistics import median
+
+import pexpect
+from common import BLOCKSTEP, heading, row
+
+FLOOR = """
+from textual.app import App
+from textual.widgets import Label
+class Floor(App):
+    presses = 0
+    def compose(self): yield Label("Press space")
+    def on_key(self):
+        self.presses += 1
+        self.query_one(Label).update(f"{self.presses}")
+Floor().run()
+"""
+KEYS = {"back": "\x1b[D", "step": " ", "seek": ("\x1b[1;2D", "\x1b[1;2C"), "tree cursor": ("\x1b[A", "\x1b[B")}
+PRESSES, QUIET = 14, 0.06
+HAND_WRITTEN = "--policy uniform --value noisy:3 --watch none"
+SCENES = {
+    "100 nodes, 6 blocks": f"--random 6 --seed 41 --budget 85 {HAND_WRITTEN}",
+    "100,000 nodes, 8 blocks": f"--random 8 --seed 41 --budget 86000 {HAND_WRITTEN} --c 30",
+    "500 blocks": "--random 500 --seed 41 --search greedy --budget 85",
+    "the opening example": "",
+}
+
+
+class Terminal:
+    def __init__(self, command: str, *words: str) -> None:
+        began = time.perf_counter()
+        environment = os.environ | {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
+        self.child = pexpect.spawn(command, list(words), env=environment, dimensions=(40, 120), timeout=300)
+        self.wait_for(b"Press")
+        self.start_up = time.perf_counter() - began
+
+    def send(self, key: str) -> None:
+        os.write(self.child.child_fd, key.encode())
+
+    def wait_for(self, pattern: bytes) -> None:
+        seen = b""
+        while not re.search(pattern, seen):
+            seen = seen[-100:] + self.child.read_nonblocking(1 << 20, 300)
+
+    def last_paint(self, quiet: float = QUIET) -> float | None:
+        """When the output ended, once there has been none for a while."""
+        last = None
+        while select.select([self.child.child_fd], [], [], quiet)[0]:
+            os.read(self.child.child_fd, 1 << 20)
+            last = time.perf_counter()
+        return last
+
+    def latency(self, keys: str | tuple[str, ...]) -> float:
+        times = []
+        for press in range(PRESSES):
+            began = time.perf_counter()
+            self.send(keys if isinstance(keys, str) else keys[press % 2])
+            if select.select([self.child.child_fd], [], [], 1)[0] and (painted := self.last_paint()):
+                times.append(painted - began)
+        return 1e3 * median(times)
+
+    def pause_latency(self) -> float:
+        """From p, while playing at full speed, to the key bar's answer."""
+        times = []
+        self.send("+" * 8)
+        for _ in range(PRESSES // 2):
+            self.send("p")
+            until = time.perf_counter() + 0.3
+            while time.perf_counter() < until:
+                self.last_paint(0)
+            began = time.perf_counter()
+            self.send("p")
+            self.wait_for(b" play ")
+            times.append(time.perf_counter() - began)
+            self.last_paint()
+        return 1e3 * median(times)
+
+    def megabytes(self) -> float:
+        return int(re.findall(r"VmRSS:\s+(\d+)", Path(f"/proc/{self.child.pid}/status").read_text())[0]) / 1024
+
+    def close(self) -> None:
+        self.child.close(force=True)
+
+
+def start_up(*command: str) -> float:
+    times = []
+    for _ in range(7):
+        times.append((terminal := Terminal(*command)).start_up)
+        terminal.close()
+    return median(times)
+
+
+def main() -> None:
+    theirs, ours = start_up(sys.executable, "-c", FLOOR), start_up(BLOCKSTEP)
+    print(f"Start to first frame: {ours:.2f} s, {ours / theirs:.1f}x the one-label app's {theirs:.2f} s")
+    floor = Terminal(sys.executable, "-c", FLOOR)
+    floor.last_paint(0.5)
+    least = floor.latency(" ")
+    floor.close()
+
+    heading(f"ms from key to paint (the one-label app: {least:.1f})", *KEYS, "MB above idle")
+    for name, arguments in SCENES.items():
+        terminal = Terminal(BLOCKSTEP, *arguments.split())
+        terminal.last_paint(4)
+        idle = terminal.megabytes()
+        terminal.send("\x1b[F")
+        terminal.wait_for(b"olved")
+        deadline = time.perf_counter() + 30  # for the search for mistakes, or the proofs, to die down
+        while terminal.last_paint(1.5) and time.perf_counter() < deadline:
+            pass
+        cells = [f"{(took := terminal.latency(keys)):.1f} ({took / least:.1f}x)" for keys in KEYS.values()]
+        row(name, *cells, f"{terminal.megabytes() - idle:.0f}")
+        terminal.close()
+
+    terminal = Terminal(BLOCKSTEP, *f"--random 12 --seed 41 --budget 1000000 {HAND_WRITTEN}".split())
+    terminal.last_paint(1)
+    print(f"\nPause, while playing at full speed: {(took := terminal.pause_latency()):.1f} ms ({took / least:.1f}x)")
+    terminal.close()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,90 @@
+"""MCTS simulations a second at 8 blocks with the misplaced heuristic, beside llm-reasoners and TreeQuest.
+
+llm-reasoners needs only its search: pip install --no-deps llm-reasoners. The units differ. Ours adds one node and
+ranks its moves. TreeQuest's step adds one node by a random move. An llm-reasoners iteration also rolls out to its
+depth limit, so its new states a second are given too.
+"""
+
+import random
+import time
+from collections.abc import Callable
+from typing import Any
+
+import treequest
+from common import heading, row
+from reasoners.algorithm import MCTS
+
+from blockstep.engine.api import LegalMoves, Options, Phase, Problem, Run, Settings, apply_move, seeded_problem
+
+PROBLEMS = [seeded_problem(8, 41, index) for index in range(3)]
+DEPTH = 16
+
+
+def ours(problem: Problem, simulations: int) -> tuple[int, int]:
+    run = Run(problem, Settings("mcts", "uniform", "misplaced", options=Options(10**6, simulations=simulations)))
+    run.finish()
+    return sum(event.phase is Phase.SELECT for event in run.timeline.events), len(run.tree.nodes)
+
+
+class Blocks:
+    """Both of llm-reasoners' roles: the world model and the search's configuration."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.states = problem, 0
+        self.is_terminal, self.get_actions = problem.is_goal, LegalMoves
+
+    def init_state(self) -> Any:
+        return self.problem.start
+
+    def step(self, state: Any, move: Any) -> tuple[Any, dict]:
+        self.states += 1
+        return (after := apply_move(state, move)), {"after": after}
+
+    def fast_reward(self, state: Any, move: Any) -> tuple[float, dict]:
+        return 0.0, {}
+
+    def reward(self, state: Any, move: Any, after: Any) -> tuple[float, dict]:
+        return 0.8 ** self.problem.goal.misplaced(after), {}
+
+
+def reasoners(problem: Problem, simulations: int, history: bool) -> tuple[int, int]:
+    world = Blocks(problem)
+    MCTS(history, n_iters=simulations, depth_limit=DEPTH, simulate_strategy="random")(world, world)
+    return simulations, world.states
+
+
+def quest(problem: Problem, simulations: int, history: bool) -> tuple[int, int]:
+    rng, search = random.Random(0), treequest.StandardMCTS()
+
+    def generate(state: Any) -> tuple[Any, float]:
+        after = apply_move(state := state or problem.start, rng.choice(LegalMoves(state)))
+        return after, 0.8 ** problem.goal.misplaced(after)
+
+    trees = [search.init_tree()]
+    for _ in range(simulations):
+        trees.append(search.step(trees[-1], {"move": generate}, inplace=not history))
+    return simulations, simulations
+
+
+def rates(search: Callable[..., tuple[int, int]], *arguments: Any) -> tuple[float, float]:
+    began = time.perf_counter()
+    counts = [search(problem, *arguments) for problem in PROBLEMS]
+    took = time.perf_counter() - began
+    return sum(each[0] for each in counts) / took, sum(each[1] for each in counts) / took
+
+
+def main() -> None:
+    heading("Search", "Simulations in a run", "A second", "New states a second", "Ours is faster by")
+    ours(PROBLEMS[0], 10)
+    for simulations, histories in ((30, (True, False)), (200, (True, False)), (2000, (False,))):
+        own = rates(ours, simulations)
+        row("blockstep, history kept", simulations, f"{own[0]:,.0f}", f"{own[1]:,.0f}", "")
+        for name, search in (("llm-reasoners", reasoners), ("TreeQuest", quest)):
+            for history in histories:
+                theirs = rates(search, simulations, history)
+                label = f"{name}, {'history kept' if history else 'no history'}"
+                row(label, simulations, f"{theirs[0]:,.0f}", f"{theirs[1]:,.0f}", f"{own[0] / theirs[0]:.1f}x")
+
+
+if __name__ == "__main__":
+    main()

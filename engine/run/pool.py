@@ -1,0 +1,51 @@
+"""Running many searches at once, so that their questions reach each part in large batches."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from ..collector import rare_collections
+from ..errors import Interrupted, PartError
+from ..world.exact import Stop, never
+from .answers import BATCH, Wanted
+from .driver import Run
+from .parts import Context, look_up
+from .queries import ASK
+
+
+@rare_collections()
+def finish_together(runs: Sequence[Run], stop: Stop = never) -> None:
+    """The same runs in the same order make the same batches, and so the same floats. They share one seed."""
+    parts: dict[tuple[str, str], Any] = {}
+    for run in runs:
+        run.pooled = True
+    while runs:
+        if stop():
+            raise Interrupted
+        waiting = [(run, wanted) for run in runs if (wanted := _next_wanted(run))]
+        groups: defaultdict[tuple[str, str], list[tuple[Run, Any]]] = defaultdict(list)
+        for run, (kind, questions) in waiting:
+            groups[kind, run.settings.part(ASK[kind][0])] += [(run, question) for question in questions]
+        for (kind, name), asked in groups.items():
+            role = ASK[kind][0]
+            if (role, name) not in parts:
+                parts[role, name] = look_up(role, name).load(Context(asked[0][0].settings.seed, stop))
+            for start in range(0, len(asked), BATCH):
+                _answer(kind, parts[role, name], asked[start : start + BATCH])
+        runs = [run for run, _ in waiting]
+
+
+def _next_wanted(run: Run) -> Wanted | None:
+    while stop := run.advance():
+        if isinstance(stop, Wanted):
+            return stop
+    return None
+
+
+def _answer(kind: str, part: Any, asked: Sequence[tuple[Run, Any]]) -> None:
+    # If the part fails, each run asks again by itself, and only those whose questions it fails on end.
+    with suppress(PartError):
+        answers = ASK[kind][1](part, [(run.problem, question) for run, question in asked])
+        for (run, question), answer in zip(asked, answers, strict=True):
+            run.answerer.outputs[kind][question] = answer

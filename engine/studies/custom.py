@@ -1,0 +1,63 @@
+"""A user's own grid of searches, parts and options."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+from ..errors import InputError
+from ..run.options import OPTIONS, spell
+from ..run.parts import ROLES
+from ..run.settings import Settings
+from .design import Cell, Study, Table
+from .trials import FIGURES, Generated, Listed, Trials, parts_of
+
+MOST_CELLS = 2000
+
+
+def grid(base: Settings, axes: Mapping[str, Sequence[Any]]) -> list[tuple[dict[str, Any], Settings]]:
+    """Every combination, once: what a search does not use makes no new cell."""
+    if math.prod(map(len, axes.values())) > MOST_CELLS:
+        raise InputError(f"that grid has more than {MOST_CELLS:,} combinations")
+    found: dict[Settings, dict[str, Any]] = {}
+    for values in product(*axes.values()):
+        chosen = dict(zip(axes, values, strict=True))
+        whole = _applied(base, chosen)
+        used = {name: value for name, value in chosen.items() if name in ("search", *whole.roles, *whole.option_names)}
+        found.setdefault(_applied(base, used), used)
+    return [(used, settings) for settings, used in found.items()]
+
+
+def _applied(base: Settings, chosen: Mapping[str, Any]) -> Settings:
+    options = replace(base.options, **{name: value for name, value in chosen.items() if name in OPTIONS})
+    return replace(base, options=options, **{name: value for name, value in chosen.items() if name not in OPTIONS})
+
+
+def study(
+    base: Settings, axes: Mapping[str, Sequence[Any]], sets: Sequence[Generated | Listed], notices: Sequence[str] = ()
+) -> Study:
+    cells = []
+    for used, settings in grid(base, axes):
+        varied = [(name, value) for name, value in used.items() if len(axes[name]) > 1 and name != "search"]
+        label = ", ".join(
+            [
+                settings.search,
+                *(f"{name if name in ROLES else OPTIONS[name].label} {spell(value)}" for name, value in varied),
+            ]
+        )
+        for problems in sets:
+            blocks = problems.blocks if isinstance(problems, Generated) else "files"
+            fields = {
+                "run": label,
+                "search": settings.search,
+                **{name: used.get(name) for name in axes if name != "search"},
+                "blocks": blocks,
+            }
+            cells.append(Cell(fields, Trials(settings, problems), FIGURES))
+    titles = {"solved": "Solved", "optimal": "Solved optimally", "length": "Plan length over optimal, where solved"}
+    titles |= {"expansions": "Expansions", "calls": "Model calls"}
+    tables = [
+        Table(title, cells, "run", [name], "blocks", name in ("solved", "expansions")) for name, title in titles.items()
+    ]
+    return Study("custom", "Your own grid", tables, parts=parts_of(cells), notices=notices)

@@ -1,0 +1,128 @@
+"""What a study is made of: experiments that give figures for each problem, cells that sum them up, and tables."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
+
+from ..world.exact import Stop
+
+if TYPE_CHECKING:
+    from .results import Results
+
+Row = dict[str, float]
+"""One problem's figures, by column."""
+
+
+class Experiment(Protocol):
+    """Hashable and picklable. Its problems are measured in fixed chunks, because floats vary with a batch's make-up."""
+
+    @property
+    def count(self) -> int: ...
+
+    @property
+    def chunk_size(self) -> int: ...
+
+    def measure(self, indices: range, stop: Stop) -> list[Row]: ...
+
+    def label(self, index: int) -> str: ...
+
+    def reopen(self, index: int, fields: Mapping[str, Any], stop: Stop) -> object:
+        """The very run that was counted for this problem, in the cell with these fields."""
+
+
+def chunk_of(experiment: Experiment, index: int) -> range:
+    first = index - index % experiment.chunk_size
+    return range(first, min(first + experiment.chunk_size, experiment.count))
+
+
+class Figure(NamedTuple):
+    column: str
+    kind: Literal["rate", "mean", "share", "ratio"] = "mean"
+    """A rate is of yes and no. A share and a ratio divide the column's sum by another's."""
+    over: str = ""
+
+    def show(self, number: float) -> str:
+        if self.kind in ("rate", "share"):
+            return f"{number:.0%}"
+        return f"{number:,.0f}" if abs(number) >= 100 else f"{number:.1f}" if abs(number) >= 10 else f"{number:.2f}"
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    fields: Mapping[str, Any]
+    experiment: Experiment
+    figures: Mapping[str, Figure]
+    """The first says whether a problem counts as a success."""
+
+
+class Entry(NamedTuple):
+    cell: Cell
+    figure: str
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    title: str
+    cells: Sequence[Cell]
+    rows: str
+    """The field that names a row."""
+    figures: Sequence[str]
+    columns: str = ""
+    """The field that names a column. Without one, each figure has a column."""
+    charted: bool = False
+
+    @cached_property
+    def entries(self) -> dict[Any, dict[Any, Entry]]:
+        """By row, then by column."""
+        grid: dict[Any, dict[Any, Entry]] = {}
+        for cell in self.cells:
+            for figure in self.figures:
+                column = cell.fields[self.columns] if self.columns else figure.replace("_", " ")
+                grid.setdefault(cell.fields[self.rows], {})[column] = Entry(cell, figure)
+        return grid
+
+    @cached_property
+    def column_names(self) -> list[Any]:
+        return list(dict.fromkeys(name for row in self.entries.values() for name in row))
+
+    def row_label(self, name: Any) -> str:
+        return _label(self.rows, name)
+
+    def column_label(self, name: Any) -> str:
+        return _label(self.columns, name)
+
+    @property
+    def is_curve(self) -> bool:
+        """Whether the columns are points along an axis."""
+        return len(self.column_names) > 1 and all(isinstance(name, int | float) for name in self.column_names)
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    name: str
+    title: str
+    tables: Sequence[Table]
+    conclude: Callable[["Results"], list[str]] = lambda _: []
+    parts: Sequence[tuple[str, str]] = ()
+    """The roles and names of the parts that it uses, so that work is not resumed across a change in their files."""
+    is_light: bool = False
+    """Whether it takes less time than starting workers would."""
+    notices: Sequence[str] = ()
+
+    @property
+    def cells(self) -> list[Cell]:
+        return list(dict.fromkeys(cell for table in self.tables for cell in table.cells))
+
+    @property
+    def experiments(self) -> list[Experiment]:
+        return list(dict.fromkeys(cell.experiment for cell in self.cells))
+
+
+def _label(field: str, name: Any) -> str:
+    """A number alone would not say what it counts."""
+    return name if isinstance(name, str) else f"{field} {name}"
+
+
+def having(cells: Sequence[Cell], **fields: Any) -> list[Cell]:
+    return [cell for cell in cells if fields.items() <= cell.fields.items()]
