@@ -38,7 +38,7 @@ class BlockstepApp(App[None]):
     CSS_PATH = "app.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c", "quit", show=False, priority=True),
-        Binding("ctrl+r", "record", show=False, priority=True),
+        Binding("ctrl+r", "record", show=False),
         Binding("ctrl+t", "picture", show=False, priority=True),
     ]
 

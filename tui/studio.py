@@ -14,7 +14,7 @@ from ..engine.run.settings import AUTO, NO_WATCHER
 from ..engine.wording import printable
 from .ink import Line, fitted, length, paragraph, spread, tinted
 from .jobs import VirtualClock
-from .session import Session, Target
+from .session import END, Session, Target
 from .widgets.panel import Drawing
 
 if TYPE_CHECKING:
@@ -133,9 +133,11 @@ class Studio:
                 app, "Save the recording as a script", "recording.script", lambda path: write_atomically(path, text)
             )
         else:
+            wanted = session.target
+            step = int(wanted.number) if wanted and wanted != END and not wanted.by_phase else session.step
             await self.reset(fresh := Session(Run(session.problem, session.chosen), session.chosen, session.truth))
-            fresh.go(Target(session.step))
+            fresh.go(Target(step))
             app.stepper.player.serve()
-            self.recorder = Recorder(app, session.step)
+            self.recorder = Recorder(app, step)
             app.jobs.clock = self.recorder.clock
             app.redraw()

@@ -31,7 +31,7 @@ def is_json(path: Path) -> bool:
         if not path.is_file():
             return False
         with path.open(encoding="utf-8-sig", errors="replace") as file:
-            return file.read(1024).lstrip().startswith("{")
+            return path.suffix.lower() == ".json" or file.read(1024).lstrip().startswith("{")
     except OSError:
         return False  # reading it gives the reason
 

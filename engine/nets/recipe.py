@@ -49,12 +49,6 @@ SHIPPED = {
 }
 """The recipes of the shipped models."""
 
-SELECTOR = {
-    "policy": Recipe("sequence", "policy", 5000, 3, 6, layers=3, width=80, learning_rate=0.003),
-    "world": Recipe("sequence", "world", 1200, 3, 6, layers=3, width=80, learning_rate=0.003),
-}
-"""The larger models that select in the CodeMonkeys lab."""
-
 QUICK = {
     ("sequence", "policy"): replace(SHIPPED["sequence", "policy"], steps=3300, batch=32, learning_rate=0.006),
     ("sequence", "value"): replace(SHIPPED["sequence", "value"], steps=1600),

@@ -8,12 +8,13 @@ import sys
 import time
 import warnings
 from collections.abc import Generator, Iterator
+from concurrent.futures import BrokenExecutor
 from contextlib import closing, redirect_stderr, redirect_stdout, suppress
 from importlib.metadata import version
 from pathlib import Path
 
 from ..collector import rare_collections
-from ..errors import Interrupted
+from ..errors import InputError, Interrupted
 from ..nets.card import user_folder
 from ..run.parts import look_up
 from ..world.exact import Stop, never
@@ -82,9 +83,13 @@ def _measured(chunks: list[Chunk], jobs: int, stop: Stop, silent: bool) -> Gener
     from joblib import Parallel, delayed
 
     warnings.filterwarnings("ignore", ".*(cancelled|not used).*", module="joblib")
-    yield from Parallel(jobs, return_as="generator", batch_size=1)(
-        delayed(_measure_in_worker)(chunk, silent) for chunk in chunks
-    )
+    try:
+        tasks = (delayed(_measure_in_worker)(chunk, silent) for chunk in chunks)
+        yield from Parallel(jobs, return_as="generator", batch_size=1)(tasks)
+    except BrokenExecutor:
+        if stop():
+            raise Interrupted from None
+        raise InputError("a worker process died, perhaps for lack of memory; try fewer --jobs") from None
 
 
 def sweep(

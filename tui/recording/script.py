@@ -127,7 +127,7 @@ _COMMENT = re.compile(r"(?:^|\s)#")
 def parse_script(text: str, path: Path) -> Script:
     commands: list[Command] = []
     settings: dict[str, Any] = {}
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(text.replace("\N{NO-BREAK SPACE}", " ").split("\n"), 1):
         if not line.strip() or line.lstrip().startswith("#"):
             continue
         word, rest = [*line.split(maxsplit=1), ""][:2]

@@ -71,7 +71,7 @@ class FileDialog(View[Path | None], ModalScreen[Path | None]):
         def row(index: int) -> list[tuple[str, str]]:
             return [(printable(self.names[index]), "primary" * self.names[index].endswith(os.sep))]
 
-        title = clipped(os.path.normpath(self.folder), width - 4)
+        title = clipped("This folder" if self.folder == Path() else os.path.normpath(self.folder), width - 4)
         return draw_list(title, len(self.names), self.index, row, self._click, width, height)
 
     def _click(self, index: int) -> None:

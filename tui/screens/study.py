@@ -2,10 +2,12 @@
 
 import asyncio
 import math
+import multiprocessing
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stderr, suppress
 from functools import partial
+from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import ClassVar
 
@@ -41,22 +43,27 @@ class Visit:
         self.page = self.row = self.column = 0
         self.pace: Pace | None = None
         """Set while the sweep runs."""
-        self.wanted = False
+        self.wanted = self._stopped = False
 
     @property
     def table(self) -> Table:
         return self.results.study.tables[self.page]
 
+    def stop(self) -> None:
+        """Workers cannot be asked to stop, and a chunk may take a while."""
+        self.wanted, self._stopped = False, True
+        for worker in multiprocessing.active_children() if self.pace and self.jobs > 1 else ():
+            worker.terminate()
+
     def work(self) -> None:
+        self._stopped = not self.wanted
         with suppress(Interrupted):
-            for _ in sweep(self.results, self.jobs, self.journal, lambda: not self.wanted, silent=True):
+            for _ in sweep(self.results, self.jobs, self.journal, lambda: self._stopped, silent=True):
                 pass
 
 
 def _start_trackers() -> None:
     """Workers cannot start while standard error is the app's stand-in, unless these helpers already run."""
-    from multiprocessing import resource_tracker
-
     from joblib.externals.loky.backend import resource_tracker as loky_tracker
 
     with redirect_stderr(sys.__stderr__):
@@ -102,7 +109,7 @@ class StudyScreen(View[None]):
         self._carry_on()
 
     def on_unmount(self) -> None:
-        self.visit.wanted = False
+        self.visit.stop()
 
     def key_label(self, binding: Binding) -> str:
         if binding.action != "toggle_sweep":
@@ -182,7 +189,7 @@ class StudyScreen(View[None]):
 
     def action_toggle_sweep(self) -> None:
         if self.visit.wanted:
-            self.visit.wanted = False
+            self.visit.stop()
         else:
             self._carry_on()
         self.redraw()
@@ -209,7 +216,9 @@ class StudyScreen(View[None]):
             )
             figures = [(name, results.for_problem(cell, name, index)) for name in shown]
             details = "".join(
-                f"  {name.replace('_', ' ')} {number:.3g}" for name, number in figures if not math.isnan(number)
+                f"  {name.replace('_', ' ')} {cell.figures[name].show(number)}"
+                for name, number in figures
+                if not math.isnan(number)
             )
             return [
                 (mark[0].ljust(len(success) + 8), mark[1]),
