@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+DATA ?= ../shared
 
-.PHONY: run test lint screens demo pictures
+.PHONY: run test lint screens demo pictures charts bench
 
 run: $(INSTALLED)
 	$(BIN)/blockstep
@@ -16,7 +17,7 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 
 screens: $(INSTALLED)
-	$(BIN)/pytest -q tests/test_screens.py -k stored --update-screens
+	$(BIN)/pytest -q -k is_as_stored --update-screens
 
 demo: $(INSTALLED)
 	$(BIN)/blockstep record docs/scripts/demo.script -o docs/pictures/demo.gif
@@ -26,6 +27,17 @@ pictures: demo
 	for script in $(filter-out %/demo.script,$(wildcard docs/scripts/*.script)); do \
 		$(BIN)/blockstep record $$script -o docs/pictures/unused.cast && rm docs/pictures/unused.cast || exit 1; \
 	done
+
+charts: $(INSTALLED)
+	for name in algorithms value world-model; do $(BIN)/blockstep study $$name --chart docs/pictures/$$name.png || exit 1; done
+	$(BIN)/blockstep monkeys selection --chart docs/pictures/selection.png
+
+# llm-reasoners' own requirements are for running language models, which the comparison does not do.
+bench: $(INSTALLED)
+	$(BIN)/pip install -q -c constraints.txt -e ".[bench]"
+	$(BIN)/pip install -q --no-deps llm-reasoners
+	for name in keys commands peers; do $(BIN)/python benchmarks/$$name.py || exit 1; done
+	for name in searches exact files models; do $(BIN)/python benchmarks/$$name.py $(DATA) || exit 1; done
 
 $(INSTALLED): pyproject.toml constraints.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv

@@ -2,7 +2,6 @@
 
 import json
 import tempfile
-import time
 from contextlib import redirect_stderr, redirect_stdout
 from io import StringIO
 from pathlib import Path
@@ -11,8 +10,7 @@ from common import costs, domain_of, heading, parser, problem_files, row, share,
 from unified_planning.engines import SequentialPlanValidator
 from unified_planning.io import PDDLReader
 
-from blockstep.engine.api import load_problem, seeded_problem
-from blockstep.engine.formats.problem_file import save_problem
+from blockstep.engine.api import load_problem
 from blockstep.tui.cli import main as blockstep
 
 NO_PLAN = ("unsolvable", "impossible", "not-standard")
@@ -59,18 +57,6 @@ def check_verdicts(folder: Path, scratch: Path) -> None:
     row("`validate` agrees with the published verdict", share(agreed))
 
 
-def time_reading(scratch: Path) -> None:
-    for suffix in (".pddl", ".txt"):
-        cells = []
-        for blocks in (500, 5000):
-            save_problem(path := scratch / f"large{suffix}", seeded_problem(blocks, 5))
-            began = time.perf_counter()
-            for _ in range(10):
-                load_problem(path)
-            cells.append(f"{100 * (time.perf_counter() - began):.1f} ms")
-        row(f"Reading a {suffix} file of 500 and 5,000 blocks", " and ".join(cells))
-
-
 def main() -> None:
     data = parser(__doc__).parse_args().data
     problems, known = data / "problems", costs(data)
@@ -88,7 +74,6 @@ def main() -> None:
         check_writing(
             [path for index, path in enumerate(small) if "dialects" in path.parts or index % 5 == 0], Path(scratch)
         )
-        time_reading(Path(scratch))
 
 
 if __name__ == "__main__":

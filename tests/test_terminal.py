@@ -53,3 +53,14 @@ def test_stopping_in_the_middle_of_hard_work_restores_the_terminal(stop, status)
     terminal.wait_for("▶ 2/s")
     stop(terminal.child)
     assert terminal.exit_status() == status
+
+
+def test_quitting_keeps_an_edit_and_a_recording(cli, tmp_path):
+    terminal = Terminal("--start", "ab", "--goal", "ba", "--search", "astar", "--watch", "none")
+    for words, keys in (("Press space", "\x12"), ("ctrl+r stops", "e"), ("Editor", "+"), ("3 blocks", "q")):
+        terminal.wait_for(words)
+        terminal.child.send(keys)
+    assert terminal.exit_status() == 0
+    (problem,), (script,) = ([*(tmp_path / folder).iterdir()] for folder in ("problems", "recordings"))
+    script.write_text(script.read_text() + "expect 3 blocks")
+    assert ("start: ab;c" in problem.read_text(), cli("record", script, "--check")[0]) == (True, 0)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from textual import events
@@ -39,6 +40,11 @@ class Studio:
         self.recorder: Recorder | None = None
         self._has_stage, self._caption, self._key = False, "", ""
         self._shelved: list[Session] = []
+        self._recording = ""
+
+    @property
+    def unsaved_recording(self) -> str:
+        return self.recorder.script if self.recorder else self._recording
 
     @property
     def stage_rows(self) -> int:
@@ -127,11 +133,15 @@ class Studio:
         if self.scripted:
             app.tell("A script cannot record.")
         elif self.recorder:
-            text, self.recorder = self.recorder.finish(), None
+            self._recording = text = self.recorder.finish()
+            self.recorder = None
             self._back_to_the_user()
-            save_as(
-                app, "Save the recording as a script", "recording.script", lambda path: write_atomically(path, text)
-            )
+
+            def write(path: Path) -> None:
+                write_atomically(path, text)
+                self._recording = ""
+
+            save_as(app, "Save the recording as a script", "recording.script", write)
         else:
             wanted = session.target
             step = int(wanted.number) if wanted and wanted != END and not wanted.by_phase else session.step

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ..collector import rare_collections
 from ..errors import InputError, UnsolvableError
 from ..world.problem import Problem
 from . import notation
@@ -43,6 +44,7 @@ def naming(path: Path) -> Iterator[None]:
         raise InputError(f"{path}: {error}") from None
 
 
+@rare_collections()
 def load_problem(path: Path, domain: Path | None = None) -> Source:
     with naming(path):
         if is_json(path):

@@ -52,7 +52,7 @@ SHIPPED = {
 QUICK = {
     ("sequence", "policy"): replace(SHIPPED["sequence", "policy"], steps=3300, batch=32, learning_rate=0.006),
     ("sequence", "value"): replace(SHIPPED["sequence", "value"], steps=1600),
-    ("sequence", "world"): replace(SHIPPED["sequence", "world"], steps=2000, batch=32, learning_rate=0.008),
+    ("sequence", "world"): replace(SHIPPED["sequence", "world"], steps=2600, batch=32, learning_rate=0.006),
     ("relational", "policy"): replace(SHIPPED["relational", "policy"], steps=400),
     ("relational", "value"): replace(SHIPPED["relational", "value"], steps=400),
     ("relational", "world"): replace(SHIPPED["relational", "world"], steps=200),

@@ -1,5 +1,6 @@
 """The policies, values and worlds that a name can stand for. Naming a part is cheap; only loading imports torch."""
 
+import gc
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -48,6 +49,8 @@ def _load_network(path: Path, modified: int) -> Any:
     except ImportError as error:
         raise InputError(f"the networks need torch: {error}") from None
 
+    if _load_network.cache_info().currsize == 0:
+        gc.freeze()  # torch's objects last as long as the process, and walking them makes each collection slow
     return load_guide(path)
 
 

@@ -40,7 +40,7 @@ def to_chart(results: Results, file_format: str) -> bytes:
     with matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
         figure = Figure(figsize=(13.3, 6 * rows), layout="constrained")
         problems = max(results.done.values())
-        figure.suptitle(f"{results.study.title} ({problems:,} problems a cell, 95% intervals)", weight="bold")
+        figure.suptitle(f"{results.study.title}\n{problems:,} problems a cell, 95% intervals", weight="bold")
         for number, table in enumerate(tables, 1):
             _draw(figure.add_subplot(rows, min(2, len(tables)), number), table, results)
         figure.savefig(

@@ -1,5 +1,6 @@
 """Working through a study's chunks, in any number of processes, with a journal to resume from."""
 
+import gc
 import hashlib
 import io
 import json
@@ -66,6 +67,7 @@ def _measure(chunk: Chunk, stop: Stop = never) -> tuple[Columns, float]:
     began = time.perf_counter()
     with rare_collections():
         rows = chunk[0].measure(chunk[1], stop)
+    gc.collect()  # trees have cycles, and would otherwise pile up from chunk to chunk
     return {name: [float(row[name]) for row in rows] for name in rows[0]}, time.perf_counter() - began
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from ...engine.errors import InputError, UnsolvableError
-from .output import BAD_INPUT, FAILED, Parser, complain
+from .output import BAD_INPUT, FAILED, OK, Parser, complain
 
 COMMANDS = {
     "solve": "search without the app, and print the plans",
@@ -23,6 +23,11 @@ COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    if words == ["--version"]:
+        from importlib.metadata import version
+
+        print("blockstep", version("blockstep"))
+        return OK
     name = words.pop(0) if words and words[0] in COMMANDS else None
     command = import_module(f".{name or 'open_app'}", __name__)
     others = "".join(f"\n  blockstep {each:10}{summary}" for each, summary in COMMANDS.items())

@@ -85,17 +85,29 @@ def show(app: "BlockstepApp") -> int:
     finally:
         for problem in filter(None, (draft.unsaved for draft in app.drafts)):
             keep(problem)
+        if script := app.studio.unsaved_recording:
+            keep_recording(script)
     return app.return_code or 0
+
+
+def _stow(text: str, folder: str, name: str) -> Path | None:
+    """Write to the user's data folder, under a name that only the same text would have."""
+    path = user_folder().parent / folder / name.format(f"{zlib.crc32(text.encode()):08x}")
+    with suppress(InputError):
+        write_atomically(path, text, make_folder=True)
+        return path
+    return None
 
 
 def keep(problem: Problem) -> None:
     """Quitting must not lose an edited problem. Where no file can be written, the message holds it."""
-    text = format_problem(problem)
-    path = user_folder().parent / "problems" / f"edited-{zlib.crc32(text.encode()):08x}.txt"
-    try:
-        write_atomically(path, text, make_folder=True)
-        words = [str(path)]
-    except InputError:
-        words = [f"--{side}={towers}" for side, towers in zip(("start", "goal"), write_problem(problem), strict=True)]
+    path = _stow(format_problem(problem), "problems", "edited-{}.txt")
+    typed = [f"--{side}={towers}" for side, towers in zip(("start", "goal"), write_problem(problem), strict=True)]
     with suppress(OSError):  # the terminal may have gone
-        complain(f"your edited problem is kept; open it with: blockstep {shlex.join(words)}")
+        complain(f"your edited problem is kept; open it with: blockstep {shlex.join([str(path)] if path else typed)}")
+
+
+def keep_recording(script: str) -> None:
+    path = _stow(script, "recordings", "recording-{}.script")
+    with suppress(OSError):
+        complain(f"your recording is kept as {path}") if path else print(script, file=sys.stderr)

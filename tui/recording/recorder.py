@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from ..app import BlockstepApp
 
 _TICK = 0.05
+_QUITTING = ("press q", "press ctrl+c", "press ctrl+q")
 _LONG_WORK = ("press end", "press n")
 _MOUSE = {events.MouseUp: "click", events.MouseScrollUp: "wheel-up", events.MouseScrollDown: "wheel-down"}
 
@@ -78,4 +79,10 @@ class Recorder:
     def finish(self) -> str:
         self._timer.stop()
         self._add("")
-        return "\n".join([*self.lines, ""])
+        return self.script
+
+    @property
+    def script(self) -> str:
+        """Without the key that quit the app, if one did, so that it can be replayed."""
+        lines = self.lines[:-1] if self.lines[-1] in _QUITTING and self.app.return_code is not None else self.lines
+        return "\n".join([*lines, ""])

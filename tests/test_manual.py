@@ -1,0 +1,70 @@
+"""The manual's examples run as written, its links lead somewhere, and its table of keys is the app's."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from blockstep.engine.run.searches import SEARCHES
+from blockstep.tui.cli import COMMANDS
+from blockstep.tui.screens.compare import Comparison
+from blockstep.tui.screens.debugger import Debugger
+from blockstep.tui.screens.editor import Editor
+from blockstep.tui.screens.hand import HandPlay
+from blockstep.tui.screens.lab import Lab
+from blockstep.tui.screens.playback import PlaybackScreen
+from blockstep.tui.screens.plots import Plots
+from blockstep.tui.screens.study import StudyScreen
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", ROOT / "checkpoints" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SCREENS = {"The search": Debugger, "Editor": Editor, "Plan playback": PlaybackScreen, "Playing by hand": HandPlay}
+SCREENS |= {"Comparison": Comparison, "Plots": Plots, "Studies": StudyScreen, "CodeMonkeys lab": Lab}
+
+
+def examples(page):
+    """Blocks marked `console` take minutes, and are run by `make charts` or `make bench`."""
+    return re.findall(r"(?ms)^```(sh|script|python)\n(.*?)^```", page.read_text())
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.stem)
+def test_examples_run(page, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("blockstep.engine.run.searches.SEARCHES", searches := SEARCHES.copy())
+    monkeypatch.setattr("blockstep.engine.run.settings.SEARCHES", searches)
+    shutil.copytree(ROOT / "examples", "examples")
+    for kind, text in examples(page):
+        if kind == "python":
+            exec(text, {})
+        elif kind == "script":
+            Path("mine.script").write_text(text)
+        for _, *words in (
+            shlex.split(line, comments=True) for line in text.splitlines() if line.startswith("blockstep")
+        ):
+            is_app = not words or words[0] not in COMMANDS
+            status, _, error = cli(*["shot"] * is_app, *words)
+            assert status == ("--diagnose" in words), (words, error)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: f"{page.parent.name}-{page.stem}")
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        linked = page.parent / target if target else page
+        assert linked.exists()
+        if anchor:
+            assert anchor in [
+                heading.lower().replace(" ", "-") for heading in re.findall(r"(?m)^#+ (.*)", linked.read_text())
+            ]
+
+
+def test_the_table_of_keys_is_as_stored(request):
+    text = "# Keys\n\n`?` shows a screen's keys, and Ctrl+P finds them by name.\n"
+    text += "`make screens` makes this page from the bindings.\n"
+    for title, screen in SCREENS.items():
+        rows = [f"| `{each.key_display}` | {each.tooltip} |\n" for each in screen.own_bindings() if each.tooltip]
+        text += f"\n## {title}\n\n| Key | Does |\n|---|---|\n{''.join(rows)}"
+    if request.config.getoption("--update-screens"):
+        (ROOT / "docs" / "keys.md").write_text(text)
+    assert (ROOT / "docs" / "keys.md").read_text() == text
