@@ -22,6 +22,8 @@ def test_solve_prints_the_documented_fields(cli):
     assert line == {
         "problem": "ac;b to abc",
         "solved": True,
+        "search": "exact",
+        "parts": {"world": "simulator"},
         "reason": "goal reached",
         "plan": [["c", None], ["b", "a"], ["c", "b"]],
         "moves": 3,

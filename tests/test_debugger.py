@@ -54,9 +54,12 @@ async def test_a_branch_keeps_the_original():
         assert "The first divergence" in await app.press("b c d")
         await app.press("b")
         assert app.session is original
+        await app.press("b down enter m down right enter")
+        assert [len(each.run.edits) for each in app.app.stepper.sessions] == [0, 1, 0]
+        await app.press("b enter")
         start = app.session.cursor.state
         await app.press("x up enter")
-        assert (app.session.problem.start, app.session.step, len(app.app.stepper.sessions)) == (start, 0, 3)
+        assert (app.session.problem.start, app.session.step, len(app.app.stepper.sessions)) == (start, 0, 4)
 
 
 async def test_two_runs_move_in_lockstep():
@@ -103,3 +106,8 @@ async def test_an_edited_problem_outlives_the_app(capsys, tmp_path):
     (path,) = (tmp_path / "problems").iterdir()
     assert load_problem(path).problem == read_problem("ac;bd;e;f", "abc;ed;f")
     assert str(path) in capsys.readouterr().err
+
+
+async def test_mpc_counts_its_last_real_move():
+    async with opened(f"{STEADY} --search mpc --value exact") as app:
+        assert ("real moves 4" in await app.press("end"), len(app.session.run.result.plan)) == (True, 4)

@@ -235,3 +235,7 @@ def test_a_weight_bounds_the_plans_length(seed):
     problem = seeded_problem(8, seed)
     plan = finished(problem, "weighted", weight=1.5, budget=10**5).result.plan
     assert len(plan) <= 1.5 * distance(problem.start, problem.goal)
+
+
+def test_a_depth_first_cut_off_is_explained_by_its_limit():
+    assert "is over the limit of 2.0" in diagnose(finished(SUSSMAN, "dfs", slack=0)).departure.sentence

@@ -176,3 +176,20 @@ async def test_the_screen_is_saved_as_a_picture(tmp_path, monkeypatch):
 def test_an_unknown_lesson_lists_the_lessons():
     with pytest.raises(InputError, match="editor, puct"):
         load_script("pucked")
+
+
+async def test_a_recording_that_saves_and_opens_files_replays_from_another_folder(tmp_path, monkeypatch, file):
+    monkeypatch.chdir(tmp_path)
+    problem = file("mine.txt", "start: abc\ngoal: cba")
+    async with opened("--start ab --goal ba --search astar --watch none", (80, 24)) as app:
+        for keys, name in (("ctrl+r space s", "quiz.json"), ("o", "files/mine.txt"), ("space ctrl+r", "my.script")):
+            await app.press(keys)
+            await app.type(name)
+            await app.press("enter")
+    script = parse_script(
+        Path("files/my.script").read_text() + "expect mine\nexpect step 1", Path("elsewhere/my.script")
+    )
+    assert (await film(script) > 0, Path("quiz.json").exists()) == (True, True)
+    problem.unlink()
+    with pytest.raises(InputError, match="did not open"):
+        await film(script)

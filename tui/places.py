@@ -13,8 +13,9 @@ from ..engine.studies.sweep import default_jobs
 from .ink import Line
 from .screens.dialog import Menu
 from .screens.lab import Lab
-from .screens.study import StudyScreen, Visit
+from .screens.study import StudyScreen
 from .session import Session
+from .visit import Visit
 
 if TYPE_CHECKING:
     from .app import BlockstepApp

@@ -23,6 +23,8 @@ class Playback:
     illegal: str = ""
     """The step after the legal moves, if the plan has one."""
     failure: str = ""
+    written: int = 0
+    """The steps in the plan's file, where it fails before the last of them."""
 
     @property
     def last(self) -> int:
@@ -63,4 +65,6 @@ def playback_of_file(problem: Problem, name: str, plan: CheckedPlan) -> Playback
     for block, target in plan.moves:
         states.append(states[-1] if below[block] == target else apply_move(states[-1], (block, target)))
         below[block] = target
-    return Playback(problem, name, plan.moves, states, (), plan.bad_step, plan.verdict.reason)
+    return Playback(
+        problem, name, plan.moves, states, (), plan.bad_step, plan.verdict.reason, plan.steps * bool(plan.bad_step)
+    )

@@ -93,8 +93,10 @@ class Session:
         with self._advancing:
             if export := export_named(path):
                 write_atomically(path, EXPORTS[export](self.run))
-            else:
+            elif path.suffix.lower() in (".json", ""):
                 save_run(path, self.run, dict(self.watcher.predictions))
+            else:
+                raise InputError("a run is saved as .json, .trace.json, .dot or .csv; the editor saves a problem")
 
     # Moving through time
 

@@ -35,6 +35,7 @@ class Studio:
         """Whether the input comes from a script, which may neither write files nor load code."""
         self.allowed: Collection[str] = ()
         """The parts that the user's own command line lets a script load."""
+        self.failure = ""
         self.fed: events.InputEvent | None = None
         self.lesson: Lesson | None = None
         self.recorder: Recorder | None = None
@@ -68,6 +69,10 @@ class Studio:
             is_part = name not in (None, AUTO, NO_WATCHER, *self.allowed)
             if is_part and look_up("world" if role == "watch" else role, str(name)).needs_consent:
                 raise InputError(f"a script cannot load {name}; if you trust it, add --allow {name}")
+
+    def fail(self, reason: str) -> None:
+        """A script that went on would press its keys at the wrong screen."""
+        self.failure = reason if self.scripted else ""
 
     def begin_script(self, clock: VirtualClock, *, has_stage: bool) -> None:
         self.scripted, self._has_stage, self.app.jobs.clock = True, has_stage, clock
@@ -150,4 +155,6 @@ class Studio:
             app.stepper.player.serve()
             self.recorder = Recorder(app, step)
             app.jobs.clock = self.recorder.clock
+            if session.run.edits:
+                app.tell("Recording from the run without its edits. Make them again with x.")
             app.redraw()

@@ -5,8 +5,9 @@ from typing import NamedTuple
 from ..formats.notation import show_move
 from ..run.driver import Run
 from ..run.truth import Truth
+from ..search.dfs import CutOff
 from ..search.mpc import Acted
-from ..search.tree import NEVER, Node
+from ..search.tree import NEVER, Fate, Node
 from ..wording import count
 from ..world.state import Move, apply_move
 from .mistakes import best_optimal_move
@@ -55,6 +56,11 @@ def _deepest_optimal(root: Node, truth: Truth) -> Node:
 
 def _why_not_further(run: Run, truth: Truth, node: Node) -> str:
     distance = truth.distance(node.state)
+    if node.fate is Fate.PRUNED and isinstance(cut := run.timeline.events[node.closed_at], CutOff):
+        root = node.path()[0]
+        start = f"the start's value ({root.value:.1f}, truly {truth.distance(root.state)})"
+        limit = f"the limit of {cut.limit:.1f}, set from {start}"
+        return f"That state was pruned: g {node.depth} + value {node.value:.1f} (truly {distance}) is over {limit}."
     if node.expanded_at == NEVER or node.fate:
         fate = f"was closed ({node.fate})" if node.fate else "was never expanded"
         value = f": the value said {node.value:.1f}, and the truth is {distance}" if node.valued_at != NEVER else ""

@@ -123,7 +123,9 @@ def _record(role: str, review: Review) -> tuple[str, bool]:
     if role == "policy":
         wrong = review.counts[Kind.POLICY]
         is_illegal = run.result.reason is Reason.ILLEGAL and run.answerer.simulated
-        sentence = f"It favoured a non-optimal move in {wrong:,} of {count(run.tree.expansions, 'expansion')}"
+        judged = sum(run.answerer.simulated or problem.is_possible(node.state) for node in run.tree.expanded)
+        sentence = f"It favoured a non-optimal move in {wrong:,} of {count(judged, 'expansion')}"
+        sentence += " of possible states" * (judged < run.tree.expansions)
         return sentence + ", and wrote an illegal one" * is_illegal + ".", bool(wrong) or is_illegal
     if role == "value":
         known = [(value, review.truth.distance(state)) for state, value in run.answerer.outputs["value"].items()]
@@ -133,7 +135,9 @@ def _record(role: str, review: Review) -> tuple[str, bool]:
         return sentence, bool(wrong) or error >= _NOTABLE_ERROR
     asked = [(*key, state) for key, state in run.answerer.outputs["world"].items() if problem.is_possible(key[0])]
     wrong = sum(predicted != apply_move(state, move) for state, move, predicted in asked)
-    return f"It got {wrong:,} of {count(len(asked), 'prediction')} wrong.", bool(wrong)
+    after = len(run.answerer.outputs["world"]) - len(asked)
+    rest = f" Another {after:,} began from states that were already impossible." * bool(after)
+    return f"It got {wrong:,} of {count(len(asked), 'distinct prediction')} wrong.{rest}", bool(wrong)
 
 
 def _rerun(run: Run, exact: Sequence[str], stop: Stop) -> Result:

@@ -43,7 +43,7 @@ class Chain:
 
     @property
     def statement(self) -> str:
-        return f"Start with {self.first}, then {', '.join(f'{sign} {number}' for sign, number in self.steps)}."
+        return f"{self.first}, then {' '.join(f'{sign}{number}' for sign, number in self.steps)}, in turn."
 
     @cached_property
     def selector(self) -> "SimulatedModel":

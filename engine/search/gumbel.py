@@ -90,6 +90,7 @@ class Gumbel:
     noise: dict[int, tuple[int, list[float]]] = field(default_factory=dict)
     """For each node that became the root: when, and each move's g."""
     name = "Gumbel"
+    decimals = 2
 
     def _noise_at(self, node: Node, when: int) -> list[float] | None:
         since, noise = self.noise.get(node.id, (NEVER, None))

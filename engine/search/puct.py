@@ -11,6 +11,7 @@ from .rule import Edge
 from .task import Options
 from .tree import Node
 
+_SMALL_C = 0.01
 _LEAST_DISTANCE = -100  # a wildly negative estimate must not overflow the power
 
 
@@ -30,6 +31,10 @@ class Puct:
         assert options.c is not None
         assert options.gamma is not None
         return cls(options.c, options.gamma)
+
+    @property
+    def decimals(self) -> int:
+        return 4 if 0 < self.c < _SMALL_C else 2
 
     def headings(self, node: Node, when: int) -> tuple[str, str, str] | None:
         return ("Q", "U", "Q+U") if node.priors and node.valued_at <= when else None

@@ -25,6 +25,10 @@ class Rule(Protocol):
     @property
     def name(self) -> str: ...
 
+    @property
+    def decimals(self) -> int:
+        """Enough to tell its scores apart."""
+
     def headings(self, node: Node, when: int) -> tuple[str, str, str] | None:
         """What an edge's q, u and score are called here. None if the node's moves have no scores yet."""
 

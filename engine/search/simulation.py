@@ -71,16 +71,20 @@ class Descended(Event):
         leaf, parent = self.node, self.node.parent
         if parent is None or parent.priors is None:
             return "The first simulation stops at the start, which has not been expanded."
-        edges = self.rule.edges(parent, when)
+        edges, digits = self.rule.edges(parent, when), self.rule.decimals
         chosen, runner_up = next(edges), next(edges, None)
         took = f"Took {show_move(leaf.move)} at depth {leaf.depth}: "
         if chosen.u == math.inf:
             took += "every move is tried once before any is tried twice"
         else:
-            took += f"Q {chosen.q:.2f} + U {chosen.u:.2f}"
+            took += f"Q {chosen.q:.{digits}f} + U {chosen.u:.{digits}f}"
         if runner_up and chosen.u < math.inf:
             rival, lead = show_move(parent.priors.move(runner_up.rank)), chosen.score - runner_up.score
-            took += f" leads {rival} by {lead:.2f}" if lead >= 0.005 else f" {'edges out' if lead else 'ties'} {rival}"
+            took += (
+                f" leads {rival} by {lead:.{digits}f}"
+                if round(lead, digits)
+                else f" {'edges out' if lead else 'ties'} {rival}"
+            )
         fate = leaf.fate_at(when)
         return f"{took}, and ends there ({fate})." if fate else f"{took}."
 

@@ -82,6 +82,7 @@ def _roll_out(task: Task, leaf: Node, rng: random.Random) -> Steps[Rollout]:
 
 def _graft(task: Task, node: Node, rollout: Rollout) -> Node:
     """A rollout that reaches the goal is the plan, so it joins the tree."""
+    task.tree.expand(node, None)
     for move, state in rollout:
         node = task.tree.grow(node, LegalMoves(node.state).position(move), move, state)
     return node

@@ -44,8 +44,8 @@ class Figure(NamedTuple):
 
     def show(self, number: float) -> str:
         if self.kind in ("rate", "share"):
-            return f"{number:.0%}"
-        return f"{number:,.0f}" if abs(number) >= 100 else f"{number:.1f}" if abs(number) >= 10 else f"{number:.2f}"
+            return f"{number:z.0%}"
+        return f"{number:,.0f}" if abs(number) >= 100 else f"{number:.1f}" if abs(number) >= 10 else f"{number:z.2f}"
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,9 @@
 
 With no arguments, opens the app on an example."""
 
+import difflib
 import gc
+import os
 import shlex
 import sys
 import zlib
@@ -19,6 +21,7 @@ from ...engine.formats.problem_file import Source, format_problem
 from ...engine.nets.card import user_folder
 from ...engine.run.gallery import OPENING
 from ...engine.world.problem import Problem
+from . import COMMANDS
 from .output import complain
 from .problem_arguments import add_problem_arguments, only_problem
 from .run_arguments import add_run_arguments, saved_run, settings_from
@@ -72,6 +75,11 @@ def default_app() -> "BlockstepApp":
 
 
 def run(arguments: Namespace) -> int:
+    for path in arguments.files[:1]:
+        if path.suffix.lower() == ".script":
+            raise InputError(f"{path} is a script; play it with blockstep lesson, or film it with blockstep record")
+        if not os.path.lexists(path) and (meant := difflib.get_close_matches(str(path), COMMANDS, 1, 0.7)):
+            raise InputError(f"there is no file or command named {path}; did you mean blockstep {meant[0]}?")
     return show(make_app(arguments))
 
 

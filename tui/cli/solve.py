@@ -16,10 +16,11 @@ from typing import Any, NamedTuple
 from ...engine.errors import InputError, UnsolvableError
 from ...engine.formats.files import write_atomically
 from ...engine.formats.notation import Notation
-from ...engine.run.options import real_number, whole_number
+from ...engine.run.options import OPTIONS, real_number, whole_number
+from ...engine.run.parts import ROLES
 from ...engine.run.settings import Settings
 from ...engine.search.task import Reason
-from ...engine.wording import printable
+from ...engine.wording import listed, printable
 from .output import BAD_INPUT, FAILED, OK, check_distinct, checked, complain
 from .problem_arguments import Given, add_problem_arguments, given_problems
 from .run_arguments import add_run_arguments, settings_from
@@ -65,6 +66,14 @@ def run(arguments: Namespace) -> int:
         raise InputError("give a problem: a file, --start with --goal, or --random")
     if (arguments.plan_out or arguments.save) and len(first) > 1:
         raise InputError(f"{'--save' if arguments.save else '--plan-out'} takes one problem")
+    if arguments.search is None:
+        used = (*settings.roles, *settings.option_names)
+        if idle := [
+            f"--{name.replace('_', '-')}"
+            for name in (*ROLES, *OPTIONS)
+            if getattr(arguments, name) is not None and name not in used
+        ]:
+            complain(f"the default search, {settings.search}, does not use {listed(idle)}; choose one with --search")
     check_distinct([*arguments.files, arguments.domain], [arguments.plan_out, arguments.save])
     wishes = Wishes(arguments.time_limit or math.inf, bool(arguments.plan_out), arguments.save, arguments.diagnose)
     work = ((given, settings, wishes) for given in chain(first, problems))
@@ -126,7 +135,9 @@ def solve(given: Given, settings: Settings, wishes: Wishes) -> Report:
         return Report(fields | {"error": str(error)}, message, BAD_INPUT)
 
     notation = Notation.for_blocks(source.problem.blocks)
-    plan, text = result.plan, f"{label}: {printable(result.summary())}"
+    parts = {role: search.settings.part(role) for role in search.settings.roles}
+    used = ", ".join([settings.search, *(f"{role} {name}" for role, name in parts.items() if name != "simulator")])
+    plan, text = result.plan, printable(f"{label} ({used}): {result.summary()}")
     fields |= {
         "solved": result.solved,
         "reason": result.reason,
@@ -134,6 +145,7 @@ def solve(given: Given, settings: Settings, wishes: Wishes) -> Report:
         "moves": None if plan is None else len(plan),
     }
     fields |= {"expansions": result.expansions, "seconds": round(result.seconds, 6), "calls": result.calls}
+    fields |= {"search": settings.search, "parts": parts}
     if settings.search == "exact":
         fields |= {"proven": result.proven, "lower_bound": result.lower_bound}
         text += (

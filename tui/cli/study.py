@@ -38,13 +38,17 @@ def _list_of(parse: Callable[[str], Any]) -> Callable[[str], list[Any]]:
     return checked(lambda text: [parse(word.strip()) for word in text.split(",")])
 
 
+def _sizes(text: str) -> list[int]:
+    """Such as 5,6 or 5-8."""
+    spans = [[whole_number(2, MAX_BLOCKS)(end) for end in word.split("-", 1)] for word in text.split(",")]
+    return [size for span in spans for size in range(min(span), max(span) + 1)]
+
+
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("name", choices=[*STUDIES, "custom"], metavar="NAME")
     add_sweep_arguments(parser)
     parser.add_argument("--family", choices=FAMILY_NAMES, default="sequence", help="the models (default: sequence)")
-    parser.add_argument(
-        "--blocks", type=_list_of(whole_number(2, MAX_BLOCKS)), action="extend", metavar="N,N", help="the sizes"
-    )
+    parser.add_argument("--blocks", type=checked(_sizes), action="extend", metavar="N,N", help="the sizes")
     group = parser.add_argument_group("custom only; see blockstep solve --help for their meanings")
     group.add_argument("--folder", type=Path, metavar="DIR", help="use the problem files in and below this folder")
     for name, parse in _AXES.items():

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from itertools import groupby, zip_longest
+from itertools import zip_longest
 from typing import BinaryIO
 
 from .picture import Cell, Frame
@@ -30,8 +30,11 @@ class CastWriter:
 
 
 def _row(y: int, row: Sequence[Cell]) -> str:
-    runs = (
-        "\x1b[{};38;2;{};{};{};48;2;{};{};{}m".format(int(bold), *ink, *paper) + "".join(cell.glyph for cell in cells)
-        for (ink, paper, bold), cells in groupby(row, lambda cell: cell[1:])
-    )
-    return f"\x1b[{y + 1};1H" + "".join(runs)
+    """A blank shows only its paper, so it goes on in the style before it, and sentences stay whole."""
+    parts, style = [f"\x1b[{y + 1};1H"], None
+    for cell in row:
+        if not style or (cell.paper != style.paper if cell.glyph == " " else cell[1:] != style[1:]):
+            style = cell
+            parts.append("\x1b[{};38;2;{};{};{};48;2;{};{};{}m".format(1 if cell.bold else 22, *cell.ink, *cell.paper))
+        parts.append(cell.glyph)
+    return "".join(parts)

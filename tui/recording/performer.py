@@ -85,6 +85,9 @@ class Performer:
             if not headless.is_open(self.app):
                 raise InputError("that quit the app")
             await self._settle()
+            failure, self.studio.failure = self.studio.failure, ""
+            if failure:
+                raise InputError(failure)
         except InputError as error:
             raise InputError(f"{self.script.path}: line {command.line}: {error}") from None
 

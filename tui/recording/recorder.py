@@ -5,6 +5,7 @@ the same two keys in the replay as it did live.
 """
 
 import shlex
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from textual import events
@@ -17,6 +18,8 @@ from ...engine.search.task import Options
 from ...engine.wording import printable
 from ...engine.world.problem import Problem
 from ..jobs import VirtualClock
+from ..screens.dialog import Confirm
+from ..screens.files import FileDialog
 from .keys import is_key, name_of
 from .script import FORMAT
 
@@ -25,6 +28,7 @@ if TYPE_CHECKING:
 
 _TICK = 0.05
 _QUITTING = ("press q", "press ctrl+c", "press ctrl+q")
+_SAVING = ("press s", "press ctrl+s", "press ctrl+t")
 _LONG_WORK = ("press end", "press n")
 _MOUSE = {events.MouseUp: "click", events.MouseScrollUp: "wheel-up", events.MouseScrollDown: "wheel-down"}
 
@@ -56,14 +60,27 @@ class Recorder:
         while self.app.jobs.idle and self.clock.advance(end):
             pass
 
+    def forget_saving(self) -> None:
+        """A script cannot save, so the key that asked to is left out, like all that is typed in a file dialog."""
+        if self.lines[-1] in _SAVING:
+            self.lines.pop()
+
+    def note_opening(self, path: Path | None) -> None:
+        """By its whole path, because the script's own folder is not known yet."""
+        for line in [f'type "{path.resolve()}"', "press enter"] if path else ["press escape"]:
+            self._add(line)
+
     def note(self, event: events.InputEvent) -> None:
+        if isinstance(self.app.screen, FileDialog | Confirm):
+            return
         if isinstance(event, events.Key) and is_key(name_of(event)):
             self._add(f"press {name_of(event)}")
         elif isinstance(event, events.MouseEvent) and type(event) in _MOUSE:
             self._add(f"{_MOUSE[type(event)]} {int(event.screen_x)} {int(event.screen_y)}")
 
     def note_paste(self, text: str) -> None:
-        self._add(f'type "{printable(text)}"')
+        if not isinstance(self.app.screen, FileDialog):
+            self._add(f'type "{printable(text)}"')
 
     def _add(self, line: str) -> None:
         session = self.app.stepper.session

@@ -26,15 +26,15 @@ from ..lockstep import distinctions
 from ..session import Hunt, Session
 from ..widgets.figures import optimal_mark
 from .base import HELP, QUIT, key
-from .stepper import Stepper
+from .playground import Playground
 
 _FIXED_PLANS = ("open-loop", "rollout", "exact")
 _PREVIEWS = (0.01, 0.03, 0.1, 0.3, 0.5, 1.0, 2.0, 5.0, 10.0)
 
 
-class Debugger(Stepper):
+class Debugger(Playground):
     BINDINGS: ClassVar[list[BindingType]] = [
-        *Stepper.BINDINGS,
+        *Playground.BINDINGS,
         key("n", "mistake(1)", "", "Go to the next mistake of a model"),
         key("N", "mistake(-1)", "", "Go to the previous mistake"),
         key("d", "diagnose", "", "Diagnose the run: where it went wrong, and which part is to blame"),
@@ -190,8 +190,8 @@ class Debugger(Stepper):
         from .dialog import Prompt
 
         session, node = self.session, self.session.cursor
-        if "value" not in session.settings.roles:
-            self.shell.tell(f"{session.settings.info.title} does not use a value.")
+        if node.value_at(session.when) is None:
+            self.shell.tell(f"{session.settings.info.title} has not asked the value about this state.")
             return
 
         def give(value: float | None) -> None:

@@ -117,9 +117,11 @@ def open_file(app: "BlockstepApp", title: str, read: Callable[[Path], T], use: C
             raise InputError(f"{path.name} is unsolvable: {error}") from None
 
     def chosen(path: Path | None) -> None:
+        if app.studio.recorder:
+            app.studio.recorder.note_opening(path)
         if path:
             app.folder = path.parent
-            app.jobs.in_thread(partial(read_or_say, path), use)
+            app.jobs.in_thread(partial(read_or_say, path), use, partial(app.studio.fail, f"{path} did not open"))
 
     app.push_screen(FileDialog(title, app.folder), chosen)
 
@@ -133,7 +135,7 @@ def save_as(app: "BlockstepApp", title: str, name: str, write: Callable[[Path], 
     def save(path: Path) -> None:
         def done(_: object) -> None:
             app.folder = path.parent
-            app.tell(f"Saved {path.name}.")
+            app.tell(f"Saved {os.path.normpath(path)}.")
 
         app.jobs.in_thread(partial(write, path), done, otherwise=ask)
 
@@ -146,5 +148,7 @@ def save_as(app: "BlockstepApp", title: str, name: str, write: Callable[[Path], 
 
     if app.studio.scripted:
         app.tell("A script cannot save files.")
-    else:
-        ask()
+        return
+    if app.studio.recorder:
+        app.studio.recorder.forget_saving()
+    ask()

@@ -22,7 +22,7 @@ from ..widgets.status import short_name
 from .base import key
 from .dialog import CANCEL, Dialog, Prompt
 
-_LABEL_WIDTH = 14
+_LABEL_WIDTH = 16
 
 
 @dataclass(frozen=True)

@@ -95,11 +95,14 @@ class PlaybackScreen(View[None]):
         playback = self.playback
         solves = not playback.failure and playback.problem.is_goal(playback.states[-1])
         verdict = (
-            ("✓ reaches the goal", "good bold") if solves else ("✗ fails", "bad bold") if playback.failure else ("", "")
+            ("✓ reaches the goal", "good bold")
+            if solves
+            else ("✗ fails" + f" at move {playback.last}" * bool(playback.illegal), "bad bold")
+            if playback.failure
+            else ("", "")
         )
-        return title_bar(
-            playback.title, [(f" {count(playback.last, 'move')}  ", ""), verdict], self._distance(0), width
-        )
+        size = f"{count(playback.written, 'step')} written" if playback.written else count(playback.last, "move")
+        return title_bar(playback.title, [(f" {size}  ", ""), verdict], self._distance(0), width)
 
     def _draw_moves(self, width: int, height: int) -> Drawing:
         last = self.playback.last

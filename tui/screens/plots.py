@@ -71,7 +71,7 @@ class Plots(View[None]):
         series = [
             Series("perfect", perfect, "·", "faint", "dots"),
             Series("near", [(x, y) for x, y in points if abs(y - x) < FAR_OFF], "●", "primary", "dots"),
-            Series("off by 1 or more", [(x, y) for x, y in points if abs(y - x) >= FAR_OFF], "■", "warn", "dots"),
+            Series("off by 1+", [(x, y) for x, y in points if abs(y - x) >= FAR_OFF], "■", "warn", "dots"),
         ]
         sample = f"{len(nodes):,}" + f" of {seen:,}" * (len(nodes) < seen)
         subtitle = f"{sample} nodes · mean error {fmean(abs(y - x) for x, y in points):.2f}"

@@ -2,26 +2,21 @@
 
 import asyncio
 import math
-import multiprocessing
-import sys
 from collections.abc import Callable
-from contextlib import redirect_stderr, suppress
 from functools import partial
-from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from ...engine.errors import InputError, Interrupted
+from ...engine.errors import InputError
 from ...engine.formats.files import write_atomically
 from ...engine.studies import reports
-from ...engine.studies.design import Cell, Study, Table
-from ...engine.studies.results import Results
-from ...engine.studies.sweep import Journal, sweep
+from ...engine.studies.design import Cell
 from ...engine.wording import printable
 from ..ink import Line, paragraph
+from ..visit import Visit, start_trackers
 from ..widgets.keybar import Button, draw_buttons
 from ..widgets.panel import Click, Drawing
 from ..widgets.status import title_bar
@@ -30,45 +25,6 @@ from .base import HELP, QUIT, View, key
 from .dialog import Menu, Reader
 
 _REDRAW_SECONDS = 0.25
-
-
-class Visit:
-    """A study and the user's place in it, which outlast the screen."""
-
-    def __init__(self, study: Study, jobs: int, *, journalled: bool) -> None:
-        self.results, self.jobs = Results(study), jobs
-        self.journal = Journal(study) if journalled else None
-        if self.journal:
-            self.journal.read_into(self.results)
-        self.page = self.row = self.column = 0
-        self.pace: Pace | None = None
-        """Set while the sweep runs."""
-        self.wanted = self._stopped = False
-
-    @property
-    def table(self) -> Table:
-        return self.results.study.tables[self.page]
-
-    def stop(self) -> None:
-        """Workers cannot be asked to stop, and a chunk may take a while."""
-        self.wanted, self._stopped = False, True
-        for worker in multiprocessing.active_children() if self.pace and self.jobs > 1 else ():
-            worker.terminate()
-
-    def work(self) -> None:
-        self._stopped = not self.wanted
-        with suppress(Interrupted):
-            for _ in sweep(self.results, self.jobs, self.journal, lambda: self._stopped, silent=True):
-                pass
-
-
-def _start_trackers() -> None:
-    """Workers cannot start while standard error is the app's stand-in, unless these helpers already run."""
-    from joblib.externals.loky.backend import resource_tracker as loky_tracker
-
-    with redirect_stderr(sys.__stderr__):
-        resource_tracker.ensure_running()
-        loky_tracker.ensure_running()
 
 
 class StudyScreen(View[None]):
@@ -126,7 +82,7 @@ class StudyScreen(View[None]):
             await asyncio.sleep(0.02)
         while visit.wanted and self.results.progress < 1:
             if visit.jobs > 1:
-                _start_trackers()
+                start_trackers()
             visit.pace, thread = Pace(self.results), asyncio.ensure_future(asyncio.to_thread(visit.work))
             while not thread.done():
                 self.shell.redraw()
@@ -216,9 +172,7 @@ class StudyScreen(View[None]):
             )
             figures = [(name, results.for_problem(cell, name, index)) for name in shown]
             details = "".join(
-                f"  {name.replace('_', ' ')} {cell.figures[name].show(number)}"
-                for name, number in figures
-                if not math.isnan(number)
+                f"  {name.replace('_', ' ')} {round(number, 2):g}" for name, number in figures if not math.isnan(number)
             )
             return [
                 (mark[0].ljust(len(success) + 8), mark[1]),

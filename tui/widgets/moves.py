@@ -79,6 +79,8 @@ def _table(
         session.distance(node) is not None,
         1 + max(5, *map(len, headings or ("",))) + (headings not in (None, _PLAIN)),
     )
+    digits = session.tree.rule.decimals if session.tree.rule else 2
+    cell += digits - 2
     has_value = "value" in session.settings.roles and not session.tree.rule
     truth_width = true_width(session.problem, session.imagined)
     terms = "    N" + "".join(name.rjust(cell) for name in headings) if headings else ""
@@ -96,8 +98,8 @@ def _table(
         truth = session.distance_after(node, move, child)
         figures: Line = [(number(prior, 6), "")]
         if edge:
-            figures += [(f"{edge.visits:5}", ""), (number(edge.q, cell), "primary" if edge.visits else "dim")]
-            figures += [(number(edge.u, cell), "secondary"), (number(edge.score, cell), "bold")]
+            figures += [(f"{edge.visits:5}", ""), (number(edge.q, cell, digits), "primary" if edge.visits else "dim")]
+            figures += [(number(edge.u, cell, digits), "secondary"), (number(edge.score, cell, digits), "bold")]
         if has_value:
             figures += value_cells(child.value_at(session.when) if child else None, truth)
         mark, ink = optimal_mark(possible and session.truth.is_optimal(node.state, move))

@@ -33,7 +33,7 @@ def draw_header(session: Session, width: int, height: int) -> Drawing:
     options = pairs(*((OPTIONS[name].label, spell(value)) for name, value in values.items() if value is not None))
     parts = pairs(*((role, printable(short_name(settings.part(role)))) for role in settings.roles))
     top: Line = [(f" {settings.info.title} ", "chosen"), *options, ("│", "faint"), *parts]
-    top += [(f" branch, {count(len(session.run.edits), 'edit')} ", "warn bold")] * bool(session.run.edits)
+    top[1:1] = [(f" branch, {count(len(session.run.edits), 'edit')} ", "warn bold")] * bool(session.run.edits)
     name: Line = [(printable(session.problem.name) + " ", "bold")]
     top = spread(top, name if length(top + name) < width else [], width)
 
@@ -41,9 +41,13 @@ def draw_header(session: Session, width: int, height: int) -> Drawing:
     calls = [(role, f"{getattr(counters, role):,}") for role in settings.roles]
     work = pairs(("step", f"{session.step:,}"), ("expanded", f"{counters.expansions:,}{budget}"))
     if settings.search == "mpc":
-        work += pairs(("real moves", len(session.tree.executed) + isinstance(session.event, Acted)))
+        latest = session.timeline.events[session.when - session.at_end]
+        work += pairs(("real moves", len(session.tree.executed) + isinstance(latest, Acted)))
     optimum = [("optimum ", "dim"), (f"{session.truth.distance(session.problem.start)} ", "accent bold")]
-    return Drawing([tinted(top, "bar"), spread([*work, (" calls:", "dim"), *pairs(*calls)], optimum, width)])
+    each: Line = [(" calls:", "dim"), *pairs(*calls)]
+    if length(work + each + optimum) > width:
+        each = pairs(("calls", f"{sum(getattr(counters, role) for role in settings.roles):,}"))
+    return Drawing([tinted(top, "bar"), spread(work + each, optimum, width)])
 
 
 def title_bar(title: str, about: Line, optimum: Distance | None, width: int) -> Drawing:
