@@ -5,6 +5,7 @@ import re
 import select
 import sys
 import time
+from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
@@ -22,8 +23,8 @@ class Floor(App):
         self.query_one(Label).update(f"{self.presses}")
 Floor().run()
 """
-KEYS = {"back": "\x1b[D", "step": " ", "seek": ("\x1b[1;2D", "\x1b[1;2C"), "tree cursor": ("\x1b[A", "\x1b[B")}
-PRESSES, QUIET = 14, 0.06
+KEYS = {"back": ("\x1b[D",), "step": (" ",), "seek": ("\x1b[1;2D", "\x1b[1;2C"), "tree cursor": ("\x1b[A", "\x1b[B")}
+PRESSES, QUIET, FLOOR_NAME = 30, 0.05, "one label"
 HAND_WRITTEN = "--policy uniform --value noisy:3 --watch none"
 SCENES = {
     "100 nodes, 6 blocks": f"--random 6 --seed 41 --budget 85 {HAND_WRITTEN}",
@@ -57,20 +58,17 @@ class Terminal:
             last = time.perf_counter()
         return last
 
-    def latency(self, keys: str | tuple[str, ...]) -> float:
-        times = []
-        for press in range(PRESSES):
-            began = time.perf_counter()
-            self.send(keys if isinstance(keys, str) else keys[press % 2])
-            if select.select([self.child.child_fd], [], [], 1)[0] and (painted := self.last_paint()):
-                times.append(painted - began)
-        return 1e3 * median(times)
+    def latency(self, key: str) -> float:
+        began = time.perf_counter()
+        self.send(key)
+        assert select.select([self.child.child_fd], [], [], 5)[0], f"{key!r} changed nothing"
+        return 1e3 * ((self.last_paint() or began) - began)
 
     def pause_latency(self) -> float:
         """From p, while playing at full speed, to the key bar's answer."""
         times = []
         self.send("+" * 8)
-        for _ in range(PRESSES // 2):
+        for _ in range(PRESSES // 3):
             self.send("p")
             until = time.perf_counter() + 0.3
             while time.perf_counter() < until:
@@ -100,14 +98,9 @@ def start_up(*command: str) -> float:
 def main() -> None:
     theirs, ours = start_up(sys.executable, "-c", FLOOR), start_up(BLOCKSTEP)
     print(f"Start to first frame: {ours:.2f} s, {ours / theirs:.1f}x the one-label app's {theirs:.2f} s")
-    floor = Terminal(sys.executable, "-c", FLOOR)
-    floor.last_paint(0.5)
-    least = floor.latency(" ")
-    floor.close()
-
-    heading(f"ms from key to paint (the one-label app: {least:.1f})", *KEYS, "MB above idle")
+    terminals, memory = {FLOOR_NAME: Terminal(sys.executable, "-c", FLOOR)}, {FLOOR_NAME: ""}
     for name, arguments in SCENES.items():
-        terminal = Terminal(BLOCKSTEP, *arguments.split())
+        terminal = terminals[name] = Terminal(BLOCKSTEP, *arguments.split())
         terminal.last_paint(4)
         idle = terminal.megabytes()
         terminal.send("\x1b[F")
@@ -115,8 +108,21 @@ def main() -> None:
         deadline = time.perf_counter() + 30  # for the search for mistakes, or the proofs, to die down
         while terminal.last_paint(1.5) and time.perf_counter() < deadline:
             pass
-        cells = [f"{(took := terminal.latency(keys)):.1f} ({took / least:.1f}x)" for keys in KEYS.values()]
-        row(name, *cells, f"{terminal.megabytes() - idle:.0f}")
+        memory[name] = f"{terminal.megabytes() - idle:.0f}"
+
+    # The apps take turns at each press, so that a slow spell on the machine falls on all of them alike.
+    times: defaultdict[tuple[str, str], list[float]] = defaultdict(list)
+    for action, keys in KEYS.items():
+        for press in range(PRESSES):
+            for name, terminal in terminals.items():
+                terminal.last_paint(0)
+                times[name, action].append(terminal.latency(keys[press % len(keys)]))
+    least = median(each for action in KEYS for each in times[FLOOR_NAME, action])
+    heading(f"ms from key to paint (the one-label app: {least:.1f})", *KEYS, "MB above idle")
+    for name in SCENES:
+        took = [median(times[name, action]) for action in KEYS]
+        row(name, *(f"{each:.1f} ({each / least:.1f}x)" for each in took), memory[name])
+    for terminal in terminals.values():
         terminal.close()
 
     terminal = Terminal(BLOCKSTEP, *f"--random 12 --seed 41 --budget 1000000 {HAND_WRITTEN}".split())

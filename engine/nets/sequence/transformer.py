@@ -19,7 +19,9 @@ _TO_IDS = bytes.maketrans(VOCABULARY.encode(), bytes(range(len(VOCABULARY))))
 _TO_TEXT = bytes.maketrans(bytes(range(len(VOCABULARY))), VOCABULARY.encode())
 _HIDDEN = np.float32("-inf")
 _END_ID = VOCABULARY.index(END)
-_MANY_ROWS, _MANY_TOKENS = 16, 512
+_MANY_ROWS = 16
+_CONVOLVED_ROWS = 128
+"""Only full batches, because oneDNN compiles and keeps a kernel for every shape that it meets."""
 
 
 def weight_sizes(shape: Shape) -> Sizes:
@@ -101,7 +103,7 @@ def _layouts(before: int, after: int, alternatives: bool) -> tuple[NDArray[np.in
 def _linear(x: Tensor, layer: Affine) -> Tensor:
     """On a large batch, as a 1×1 convolution: torch gives that to oneDNN, which on AMD processors is twice as fast."""
     rows, columns, _ = x.shape
-    if rows < _MANY_ROWS or rows * columns < _MANY_TOKENS or layer[0].requires_grad:
+    if rows % _CONVOLVED_ROWS or columns == 1 or layer[0].requires_grad:
         return F.linear(x, *layer)
     return F.conv2d(x.contiguous().unsqueeze(2).permute(0, 3, 1, 2), layer[0][:, :, None, None], layer[1]).squeeze(3).mT
 
