@@ -18,9 +18,8 @@ from ..search.task import Reason
 from ..search.tree import NEVER, Fate, Node
 from ..wording import count, listed
 from ..world.exact import Stop, never
-from ..world.state import apply_move
 from .departure import Departure, find_departure
-from .mistakes import Kind
+from .mistakes import Kind, wrong_predictions
 from .review import Review
 
 SECONDS = 10.0
@@ -133,11 +132,10 @@ def _record(role: str, review: Review) -> tuple[str, bool]:
         error, wrong = fmean(errors or [0]), review.counts[Kind.VALUE]
         sentence = f"Its mean error was {error:.2f}, and it put the wrong sibling first {count(wrong, 'time')}."
         return sentence, bool(wrong) or error >= _NOTABLE_ERROR
-    asked = [(*key, state) for key, state in run.answerer.outputs["world"].items() if problem.is_possible(key[0])]
-    wrong = sum(predicted != apply_move(state, move) for state, move, predicted in asked)
-    after = len(run.answerer.outputs["world"]) - len(asked)
+    wrong, asked = wrong_predictions(run)
+    after = len(run.answerer.outputs["world"]) - asked
     rest = f" Another {after:,} began from states that were already impossible." * bool(after)
-    return f"It got {wrong:,} of {count(len(asked), 'distinct prediction')} wrong.{rest}", bool(wrong)
+    return f"It got {wrong:,} of {count(asked, 'distinct prediction')} wrong.{rest}", bool(wrong)
 
 
 def _rerun(run: Run, exact: Sequence[str], stop: Stop) -> Result:

@@ -47,6 +47,12 @@ def mistakes_at(run: Run, truth: Truth, when: int) -> Iterator[Mistake]:
         yield from _bad_prediction(run, event, when)
 
 
+def wrong_predictions(run: Run) -> tuple[int, int]:
+    """How many distinct predictions were wrong, and of how many. One from an impossible state has no right answer."""
+    asked = [(*key, after) for key, after in run.answerer.outputs["world"].items() if run.problem.is_possible(key[0])]
+    return sum(after != apply_move(state, move) for state, move, after in asked), len(asked)
+
+
 def best_optimal_move(truth: Truth, node: Node) -> tuple[int, Move] | None:
     """The rank and the move of the likeliest move that is known to be optimal."""
     moves = enumerate(islice(node.priors.moves() if node.priors else LegalMoves(node.state), _MOVES_SEARCHED))

@@ -7,6 +7,8 @@ from typing import Any, Self
 
 from ..world.state import LegalMoves, Move, State
 
+LEAST_PRIOR = 1e-300
+"""Stands in for a prior of zero, which has no logarithm."""
 _ALWAYS_KEPT = 1024
 _LISTED = 64
 """Listing this many moves is quicker than working each out from its index."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from operator import itemgetter
 
 from ..formats.notation import show_move
+from ..guides.priors import LEAST_PRIOR
 from ..wording import count
 from ..world.state import State
 from .events import END_OF_STEP, Evaluated, Expanded, FrontierChanged, Pruning, Started
@@ -15,7 +16,6 @@ from .task import Outcome, Reason, Steps, Task, appraise, successors
 from .tree import Fate, Node
 
 Scored = tuple[float, Node]
-_LEAST_PRIOR = 1e-300
 
 
 def beam(task: Task) -> Steps[Outcome]:
@@ -36,7 +36,7 @@ def beam(task: Task) -> Steps[Outcome]:
             for rank, (move, state) in enumerate(results):
                 if state not in kept:
                     child = task.tree.grow(node, rank, move, state)
-                    candidates.append((score + math.log(max(child.prior, _LEAST_PRIOR)), child))
+                    candidates.append((score + math.log(max(child.prior, LEAST_PRIOR)), child))
             yield Expanded(node, len(results) - len(node.children))
             yield END_OF_STEP
         children = [child for _, child in candidates]

@@ -6,18 +6,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ..formats.notation import show_move
+from ..guides.priors import LEAST_PRIOR
 from ..wording import count
 from .events import END_OF_STEP, Evaluated, Event, Expanded, FrontierChanged, Phase, Pruning, Started
 from .frontier import Candidate
 from .puct import worth
 from .requests import AskPolicy
 from .rule import Edge
-from .simulation import BackedUp, grow
+from .simulation import back_up, grow
 from .task import Outcome, Reason, Steps, Task, appraise, successors
 from .tree import NEVER, Fate, Node
 
 C_VISIT, C_SCALE = 50, 0.1
-_LEAST_PRIOR = 1e-300
 
 
 def gumbel(task: Task) -> Steps[Outcome]:
@@ -63,10 +63,7 @@ def _simulate(task: Task, rule: "Gumbel", root: Node, first: Node) -> Steps[Outc
         yield Expanded(leaf)
         yield from appraise(task, [leaf])
         yield Evaluated(leaf, (leaf,))
-    distance = math.inf if leaf.fate else leaf.value
-    task.tree.back_up(leaf, reward := worth(distance, rule.gamma), rule.gamma)
-    yield BackedUp(leaf, distance, reward)
-    yield END_OF_STEP
+    yield from back_up(task, leaf, math.inf if leaf.fate else leaf.value, rule.gamma)
     return None
 
 
@@ -104,7 +101,7 @@ class Gumbel:
     def edges(self, node: Node, when: int) -> Iterator[Edge]:
         statistics = [child.statistics_at(when) for child in node.children]
         visits = [tried for tried, _ in statistics]
-        logits = [math.log(max(child.prior, _LEAST_PRIOR)) for child in node.children]
+        logits = [math.log(max(child.prior, LEAST_PRIOR)) for child in node.children]
         sigmas = self._sigmas(node, statistics)
         if noise := self._noise_at(node, when):
             terms = [(sigma, g + logit) for sigma, g, logit in zip(sigmas, noise, logits, strict=True)]
@@ -117,7 +114,7 @@ class Gumbel:
     def _sigmas(self, node: Node, statistics: Sequence[tuple[int, float]]) -> list[float]:
         """Each move's completed Q, scaled to 0…1 and then by the most visits. Untried moves share a mixed value."""
         means = {rank: total / tried for rank, (tried, total) in enumerate(statistics) if tried}
-        priors = {rank: max(node.children[rank].prior, _LEAST_PRIOR) for rank in means}
+        priors = {rank: max(node.children[rank].prior, LEAST_PRIOR) for rank in means}
         expected = sum(priors[rank] * means[rank] for rank in means) / (sum(priors.values()) or 1)
         visits = [tried for tried, _ in statistics]
         # Q is counted after the move, so the node's own estimate is brought one move nearer to compare with it.

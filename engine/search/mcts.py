@@ -2,9 +2,9 @@
 
 import math
 
-from .events import END_OF_STEP, Evaluated, FrontierChanged, Started
-from .puct import Puct, UntriedEdges, worth
-from .simulation import BackedUp, Descended, expand, reason_to_stop, select, simulation_limit
+from .events import Evaluated, FrontierChanged, Started
+from .puct import Puct, UntriedEdges
+from .simulation import Descended, back_up, expand, reason_to_stop, select, simulation_limit
 from .task import Outcome, Steps, Task, appraise
 
 
@@ -27,8 +27,5 @@ def mcts(task: Task) -> Steps[Outcome]:
             yield from appraise(task, [leaf])
             yield Evaluated(leaf, (leaf,))
 
-        distance = math.inf if leaf.fate else leaf.value
-        task.tree.back_up(leaf, reward := worth(distance, puct.gamma), puct.gamma)
-        yield BackedUp(leaf, distance, reward)
-        yield END_OF_STEP
+        yield from back_up(task, leaf, math.inf if leaf.fate else leaf.value, puct.gamma)
     return Outcome(reason, leaf)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from ..formats.notation import show_move
 from ..wording import count
 from ..world.state import Move, State
-from .events import Event, Expanded, Phase
-from .puct import Puct
+from .events import END_OF_STEP, Event, Expanded, Phase
+from .puct import Puct, worth
 from .requests import AskPolicy, AskWorld
 from .task import Reason, Steps, Task
 from .tree import Fate, Node
@@ -59,6 +59,13 @@ def expand(task: Task, leaf: Node) -> Steps[None]:
     if not priors:
         task.tree.close(leaf, Fate.DEAD_END)
     yield Expanded(leaf)
+
+
+def back_up(task: Task, leaf: Node, distance: float, gamma: float) -> Steps[None]:
+    """End a simulation whose leaf was judged to be this far from the goal."""
+    task.tree.back_up(leaf, reward := worth(distance, gamma), gamma)
+    yield BackedUp(leaf, distance, reward)
+    yield END_OF_STEP
 
 
 @dataclass(slots=True)

@@ -101,8 +101,11 @@ class Tree:
         self.nodes: list[Node] = []
         """By id, which is the order of birth."""
         self.expanded: list[Node] = []
-        self.expansions = 0
         self._room = limit * _PRIORS_PER_NODE
+
+    @property
+    def expansions(self) -> int:
+        return len(self.expanded)
 
     def reserve(self, nodes: int) -> None:
         """Raises TreeFull unless this many more nodes fit."""
@@ -125,7 +128,6 @@ class Tree:
 
     def expand(self, node: Node, priors: Priors | None) -> None:
         node.priors, node.expanded_at = priors, self.now
-        self.expansions += 1
         self.expanded.append(node)
         self._room -= len(priors) if priors else 0
 

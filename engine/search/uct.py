@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from ..wording import count
 from ..world.state import LegalMoves, Move, State
-from .events import END_OF_STEP, Event, FrontierChanged, Phase, Started
-from .puct import Puct, UntriedEdges, worth
+from .events import Event, FrontierChanged, Phase, Started
+from .puct import Puct, UntriedEdges
 from .requests import AskPolicy, AskValue, AskWorld
-from .simulation import BackedUp, Descended, expand, reason_to_stop, select, simulation_limit
+from .simulation import Descended, back_up, expand, reason_to_stop, select, simulation_limit
 from .task import Outcome, Steps, Task
 from .tree import Node
 
@@ -56,9 +56,7 @@ def uct(task: Task) -> Steps[Outcome]:
             yield from expand(task, leaf)
             yield RolledOut(leaf, len(rollout), value)
 
-        task.tree.back_up(leaf, reward := worth(distance, rule.gamma), rule.gamma)
-        yield BackedUp(leaf, distance, reward)
-        yield END_OF_STEP
+        yield from back_up(task, leaf, distance, rule.gamma)
     return Outcome(reason, leaf)
 
 

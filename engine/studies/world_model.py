@@ -4,6 +4,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from ..debug.mistakes import wrong_predictions
 from ..formats.notation import Notation
 from ..run.driver import Run
 from ..run.settings import Settings
@@ -16,12 +17,8 @@ from .trials import FIGURES, Generated, Trials, parts_of
 
 _LENGTHS = (1, 2, 4, 8, 16)
 _BUDGET = 30
-_PLANNERS = {
-    "astar": ("astar", "misplaced", None),
-    "best-first": ("best-first", "misplaced", 3),
-    "mcts": ("mcts", "misplaced", None),
-    "greedy": ("greedy", "misplaced", None),
-}
+_PLANNERS = {"astar": None, "best-first": 3, "mcts": None, "greedy": None}
+"""Each search, and its top-b."""
 _RIGHT = {"right": Figure("right", "rate")}
 _CLAIMS = {
     "solved": FIGURES["solved"],
@@ -56,11 +53,8 @@ class Rollouts(Trials):
 @dataclass(frozen=True)
 class Imagined(Trials):
     def figures_of(self, run: Run) -> Row:
-        asked = [
-            (*key, after) for key, after in run.answerer.outputs["world"].items() if run.problem.is_possible(key[0])
-        ]
-        wrong = sum(after != apply_move(state, move) for state, move, after in asked)
-        return super().figures_of(run) | {"predictions": len(asked), "wrong": wrong}
+        wrong, asked = wrong_predictions(run)
+        return super().figures_of(run) | {"predictions": asked, "wrong": wrong}
 
 
 def study(problems: int, seed: int, family: str = "sequence", sizes: Sequence[int] = (5, 6, 7)) -> Study:
@@ -75,16 +69,18 @@ def study(problems: int, seed: int, family: str = "sequence", sizes: Sequence[in
         for length in _LENGTHS
     ]
 
-    def planning(name: str, blocks: int, loop: str) -> Cell:
-        search, value, top = _PLANNERS[name]
+    def planning(search: str, blocks: int, loop: str) -> Cell:
+        top = _PLANNERS[search]
         options = Options(_BUDGET, top=top) if loop == "open" else Options(top=top, inner=search, inner_budget=_BUDGET)
-        settings = Settings(search if loop == "open" else "mpc", family, value, family, seed=seed, options=options)
+        settings = Settings(
+            search if loop == "open" else "mpc", family, "misplaced", family, seed=seed, options=options
+        )
         fields = {
             "part": "planning",
-            "search": name,
+            "search": search,
             "loop": loop,
             "blocks": blocks,
-            "plan": f"{name}, {'once' if loop == 'open' else 'MPC'}",
+            "plan": f"{search}, {'once' if loop == 'open' else 'MPC'}",
         }
         return Cell(fields, Imagined(settings, Generated(blocks, seed, problems)), _CLAIMS | FIGURES)
 
