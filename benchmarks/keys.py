@@ -68,11 +68,11 @@ class Terminal:
         """From p, while playing at full speed, to the key bar's answer."""
         times = []
         self.send("+" * 8)
-        for _ in range(PRESSES // 3):
+        for press in range(PRESSES):
             self.send("p")
-            until = time.perf_counter() + 0.3
-            while time.perf_counter() < until:
-                self.last_paint(0)
+            until = time.perf_counter() + 0.2 + 0.1 * press / PRESSES  # at every phase of the app's frames
+            while (left := until - time.perf_counter()) > 0:
+                self.last_paint(min(left, 0.001))
             began = time.perf_counter()
             self.send("p")
             self.wait_for(b" play ")
@@ -95,7 +95,8 @@ def start_up(*command: str) -> float:
     return median(times)
 
 
-def main() -> None:
+def keys() -> float:
+    """Returns the one-label app's time."""
     theirs, ours = start_up(sys.executable, "-c", FLOOR), start_up(BLOCKSTEP)
     print(f"Start to first frame: {ours:.2f} s, {ours / theirs:.1f}x the one-label app's {theirs:.2f} s")
     terminals, memory = {FLOOR_NAME: Terminal(sys.executable, "-c", FLOOR)}, {FLOOR_NAME: ""}
@@ -124,7 +125,11 @@ def main() -> None:
         row(name, *(f"{each:.1f} ({each / least:.1f}x)" for each in took), memory[name])
     for terminal in terminals.values():
         terminal.close()
+    return least
 
+
+def main() -> None:
+    least = keys()
     terminal = Terminal(BLOCKSTEP, *f"--random 12 --seed 41 --budget 1000000 {HAND_WRITTEN}".split())
     terminal.last_paint(1)
     print(f"\nPause, while playing at full speed: {(took := terminal.pause_latency()):.1f} ms ({took / least:.1f}x)")

@@ -1,17 +1,19 @@
 """CPU time per expansion with the sequence models, alone and pooled in a sweep, beside the lecture's scripts."""
 
+import gc
 import re
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 
 from common import heading, parser, row
 
 from blockstep.engine.api import Options, Run, Settings
+from blockstep.engine.studies.sweep import measure_chunk
 from blockstep.engine.studies.trials import Generated, Trials
-from blockstep.engine.world.exact import never
 
 SEARCHES = {
     "greedy": Settings("greedy"),
@@ -22,6 +24,8 @@ SEARCHES = {
     "astar-in-model": Settings("astar", world="sequence", options=Options(100)),
 }
 SIZES = (5, 6, 7, 8)
+ALONE, POOLED = 15, 50
+"""Problems in a round."""
 
 
 def baseline(data: Path, problems: int, seed: int) -> dict[tuple[str, int], float]:
@@ -32,37 +36,45 @@ def baseline(data: Path, problems: int, seed: int) -> dict[tuple[str, int], floa
     }
 
 
-def alone(trials: Trials, problems: int) -> float:
+def alone(settings: Settings, problems: Generated) -> tuple[float, int]:
+    """Seconds and expansions, with the history kept."""
+    listed = [problems[index] for index in range(problems.count)]
+    gc.collect()  # what earlier cells left behind
     began = time.process_time()
-    expansions = sum(Run(trials.problems[index], trials.settings).finish().expansions for index in range(problems))
-    return 1e3 * (time.process_time() - began) / expansions
+    expansions = sum(Run(problem, settings).finish().expansions for problem in listed)
+    return time.process_time() - began, expansions
 
 
-def pooled(trials: Trials) -> float:
+def pooled(settings: Settings, problems: Generated) -> tuple[float, int]:
+    """One chunk of a study. That includes making the problems, finding their optima and freeing the trees."""
+    gc.collect()
     began = time.process_time()
-    expansions = sum(each["expansions"] for each in trials.measure(range(trials.chunk_size), never))
-    return 1e3 * (time.process_time() - began) / expansions
+    columns, _ = measure_chunk((Trials(settings, problems), range(problems.count)))
+    return time.process_time() - began, int(sum(columns["expansions"]))
 
 
 def main() -> None:
     arguments = parser(__doc__)
-    arguments.add_argument("--problems", type=int, default=10)
-    arguments.add_argument("--seed", type=int, default=1)
+    arguments.add_argument("--seeds", type=int, nargs="+", default=[41, 51, 61], help="one round for each")
     given = arguments.parse_args()
-    theirs, single, swept = baseline(given.data, given.problems, given.seed), {}, {}
-    heading("ms per expansion: lecture, alone, in a sweep", *(f"{blocks} blocks" for blocks in SIZES))
-    for name, settings in SEARCHES.items():
-        alone(Trials(settings, Generated(4, 0, 1)), 1)
-        cells = []
-        for blocks in SIZES:
-            trials = Trials(settings, Generated(blocks, given.seed, 50))
-            base, one, many = theirs[name, blocks], alone(trials, given.problems), pooled(trials)
-            single[name, blocks], swept[name, blocks] = base / one, base / many
-            cells.append(f"{base:.2f}, {one:.2f}, {many:.3f}")
-        row(name, *cells)
-    ends = {key: ratio for key, ratio in single.items() if key[1] in (5, 8)}
+    for settings in SEARCHES.values():
+        alone(settings, Generated(4, 0, 1))  # loads the models
+    rounds: defaultdict[tuple[str, int], list[list[float]]] = defaultdict(list)
+    for seed in given.seeds:
+        for (name, blocks), theirs in baseline(given.data, ALONE, seed).items():
+            ours = [
+                way(SEARCHES[name], Generated(blocks, seed, count)) for way, count in ((alone, ALONE), (pooled, POOLED))
+            ]
+            rounds[name, blocks].append([theirs, *(1e3 * seconds / expansions for seconds, expansions in ours)])
+    times = {cell: [*map(median, zip(*each, strict=True))] for cell, each in rounds.items()}
+    single = {cell: theirs / one for cell, (theirs, one, _) in times.items()}
+    swept = {cell: theirs / many for cell, (theirs, _, many) in times.items()}
+    heading("The lecture's ms per expansion; how much faster alone, and in a sweep", *(f"{n} blocks" for n in SIZES))
+    for name in SEARCHES:
+        row(name, *(f"{times[name, n][0]:.2f}; {single[name, n]:.1f}x, {swept[name, n]:.1f}x" for n in SIZES))
+    ends = {cell: ratio for cell, ratio in single.items() if cell[1] in (5, 8)}
     worst = min(ends, key=ends.__getitem__)
-    print(f"\nAlone, at 5 and 8 blocks: {geometric_mean(ends.values()):.1f}x; the least is {ends[worst]:.1f}x, {worst}")
+    print(f"\nAlone, at 5 and 8 blocks: {geometric_mean(ends.values()):.1f}x; the least is {ends[worst]:.2f}x, {worst}")
     print(f"In a sweep: {geometric_mean(swept.values()):.1f}x (geometric means)")
 
 

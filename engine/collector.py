@@ -9,7 +9,7 @@ RARELY = (2_000_000, 10, 10)
 
 @contextmanager
 def rare_collections() -> Iterator[None]:
-    """At the usual rate it walks the growing tree, and all of torch, again and again, which can double the time."""
+    """At the usual rate it walks the growing tree again and again, which can double the time."""
     usual = gc.get_threshold()
     gc.set_threshold(*RARELY)
     try:
@@ -17,3 +17,13 @@ def rare_collections() -> Iterator[None]:
     finally:
         if usual != RARELY:  # else an overlapping caller is the one to restore it
             gc.set_threshold(*usual)
+
+
+def set_aside() -> None:
+    """Leave what is alive now out of every collection, until `take_back`. Walking a large tree would hold up a key."""
+    gc.collect(1)
+    gc.freeze()
+
+
+def take_back() -> None:
+    gc.unfreeze()

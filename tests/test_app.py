@@ -22,9 +22,10 @@ from blockstep.engine.api import (
 from blockstep.engine.run.gallery import GALLERY
 from blockstep.engine.run.searches import SEARCHES
 from blockstep.tui.draft import Draft
+from blockstep.tui.navigator import END, Target
 from blockstep.tui.outline import Outline, window
 from blockstep.tui.recording import headless
-from blockstep.tui.session import END, Session, Target
+from blockstep.tui.session import Session
 from blockstep.tui.widgets.frontier import draw_frontier
 from blockstep.tui.widgets.moves import draw_moves
 from blockstep.tui.widgets.status import draw_header, draw_sentence

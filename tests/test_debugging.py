@@ -59,7 +59,7 @@ def test_a_tie_is_not_a_mistake():
 
 
 def test_policy_mistakes_are_the_expansions_whose_favourite_is_not_optimal():
-    run = finished(seeded_problem(8, 3), "mcts", policy="sequence", budget=40)
+    run = finished(seeded_problem(10, 3), "mcts", policy="sequence", budget=40)
     review, goal = reviewed(run), run.problem.goal
     expected = [
         when

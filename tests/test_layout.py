@@ -51,7 +51,8 @@ def test_each_engine_folder_imports_only_from_those_above_it():
 @pytest.mark.parametrize(
     ("code", "unloaded"),
     [
-        ("main(['solve', '--random', '9', '--search', 'astar', '--policy', 'sequence'])", "torch textual highspy"),
+        ("main(['solve', '--random', '9', '--search', 'astar', '--policy', 'sequence'])", "numpy textual highspy"),
+        ("main(['solve', '--random', '5', '--search', 'mcts', '--policy', 'sequence'])", "torch textual"),
         ("main(['export', '--random', '9'])", "torch textual numpy"),
         ("main([])", "torch highspy numpy"),
     ],

@@ -11,13 +11,16 @@ from support import SUSSMAN, problems, run_of
 from blockstep.engine.api import InputError, LegalMoves, Problem, distance, read_problem, seeded_problem
 from blockstep.engine.guides.protocols import Unreadable
 from blockstep.engine.nets import checkpoint
+from blockstep.engine.nets.arrays import NUMPY, log_softmax
 from blockstep.engine.nets.card import read_card, shipped_path, user_folder
+from blockstep.engine.nets.families import FAMILIES
 from blockstep.engine.nets.quality import measure
 from blockstep.engine.nets.recipe import SHIPPED
 from blockstep.engine.nets.relational.scene import make_scenes
 from blockstep.engine.nets.sequence.alphabet import VOCABULARY, spelling
-from blockstep.engine.nets.sequence.transformer import make_batch
+from blockstep.engine.nets.tensors import Tensors
 from blockstep.engine.nets.trainer import Trainer
+from blockstep.engine.nets.weights import Shape
 from blockstep.engine.run.parts import choices, look_up
 from blockstep.engine.world.goal import Goal
 from blockstep.engine.world.state import blocks_of, make_state
@@ -90,24 +93,42 @@ def test_names_do_not_matter(family, names):
 def test_the_shared_prompt_gives_what_separate_sequences_give():
     policy = guide("policy", "sequence")
 
-    def log_probability(prompt, character):
-        return (
-            policy.net.logits(make_batch([prompt]), len(prompt))[0, -1]
-            .log_softmax(-1)[VOCABULARY.index(character)]
-            .item()
-        )
+    def log_probability(rest, character):
+        return log_softmax(policy.net.logits([("abc?", rest)]))[0, 0, VOCABULARY.index(character)]
 
-    slow = [log_probability("ac;b?abc|", x) + log_probability("ac;b?abc|" + x, y) for x, y in ("c_", "cb", "bc")]
+    slow = [log_probability("ac;b|", x) + log_probability("ac;b|" + x, y) for x, y in ("c_", "cb", "bc")]
     assert policy([(SUSSMAN, SUSSMAN.start, LegalMoves(SUSSMAN.start))])[0] == pytest.approx(slow, abs=1e-3)
 
 
-def test_cached_decoding_gives_what_rereading_everything_gives():
-    net, prompts = guide("world", "sequence").net, ["ac;b?cb|", "ad;bfe;c?e_|"]
-    for prompt, fast in zip(prompts, net.complete(prompts, 24), strict=True):
+@pytest.mark.parametrize("role", ["policy", "world"])
+@pytest.mark.parametrize("sizes", [[5], [4, 4], [3, 4, 5, 6] * 6], ids=["one", "two", "enough to drop finished rows"])
+def test_cached_decoding_gives_what_rereading_everything_gives(role, sizes):
+    net, spell = guide(role, "sequence").net, spelling(tuple("abcdef"))
+    prompts = [
+        spell.goal_prompt(each.start, each.target)
+        if role == "policy"
+        else spell.move_prompt(each.start, LegalMoves(each.start)[0])
+        for each in map(seeded_problem, sizes, range(len(sizes)))
+    ]
+    for (opening, rest), fast in zip(prompts, net.complete(prompts, 12), strict=True):
         written = ""
-        while not written.endswith("$"):
-            written += VOCABULARY[net.logits(make_batch([prompt + written]), 1).argmax()]
+        while len(written) < 12 and not written.endswith("$"):
+            written += VOCABULARY[net.logits([(opening, rest + written)]).argmax()]
         assert fast == written
+
+
+@both_families
+def test_a_network_gives_the_same_in_training_as_in_use(family):
+    card, weights = checkpoint.load(shipped_path(family, "policy"))
+    make, shape = FAMILIES[family].network, Shape(card.recipe.layers, card.recipe.width)
+    tensors = {name: torch.tensor(weight) for name, weight in weights.items()}
+    pairs = [(each.start, each.target) for each in map(seeded_problem, (3, 9, 5, 12), range(4))]
+    prompts = [spelling(tuple("abcdefghijkl")).goal_prompt(*pair) for pair in pairs]
+    in_use, in_training = (
+        net.logits(prompts, ["a_", "bc", "ca", "db"]) if family == "sequence" else net(make_scenes(pairs))
+        for net in (make(shape, weights, NUMPY), make(shape, tensors, Tensors()))
+    )
+    assert in_use == pytest.approx(in_training.numpy(), abs=2e-3)
 
 
 def test_what_the_world_model_writes_is_kept_as_written():
@@ -191,7 +212,7 @@ def test_ctrl_c_keeps_the_work_and_the_same_command_finishes_it(cli, monkeypatch
     assert "other settings" in cli("train", "sequence", "world", "--name", "broken", *TINY, "--seed", 5)[2]
     assert "carrying on from step 3" in cli("train", "sequence", "world", "--name", "broken", *TINY)[2]
     broken, whole = (checkpoint.load(path)[1] for path in sorted(user_folder().iterdir()))
-    assert all(torch.equal(whole[name], weight) for name, weight in broken.items())
+    assert all((whole[name] == weight).all() for name, weight in broken.items())
 
 
 def test_bad_checkpoints_get_clear_errors(cli, file):
@@ -210,7 +231,8 @@ def test_bad_checkpoints_get_clear_errors(cli, file):
             safetensors.torch.save(weights, {"blockstep": json.dumps(card | {"format": 2})})
         ],
         "is damaged": [
-            safetensors.torch.save(weights | {"head.bias": torch.zeros(2)}, {"blockstep": json.dumps(card)})
+            safetensors.torch.save(weights | {"head.bias": wrong}, {"blockstep": json.dumps(card)})
+            for wrong in (torch.zeros(2), torch.zeros(5, dtype=torch.bfloat16), torch.full((5,), torch.nan))
         ],
     }
     for message, contents in cases.items():

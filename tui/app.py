@@ -148,13 +148,13 @@ class BlockstepApp(App[None]):
         await self.studio.toggle_recording()
 
     def action_picture(self) -> None:
-        from .recording.picture import screenshot
+        from .recording.picture import frame_of, png_of, svg_of
         from .screens.files import save_as
 
-        pictures = {suffix: screenshot(self, suffix) for suffix in (".png", ".svg")}
+        frame, svg = frame_of(self), svg_of(self)  # before the dialog covers the screen
 
         def write(path: Path) -> None:
-            write_atomically(path, pictures.get(path.suffix.lower(), pictures[".png"]))
+            write_atomically(path, svg if path.suffix.lower() == ".svg" else png_of(frame))
 
         save_as(self, "Save the screen as .png or .svg", "screen.png", write)
 

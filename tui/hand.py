@@ -79,15 +79,15 @@ class Game:
             if before and before.believed is not None and position.move:
                 position.stuck = bool(why_illegal(before.believed, position.move))
                 request = AskWorld([(before.believed, position.move)])
-                (position.believed,) = [before.believed] if position.stuck else self._ask("world", request) or [None]
-            (priors,) = self._ask("policy", AskPolicy([position.state])) or [None]
+                (position.believed,) = [before.believed] if position.stuck else self._ask(request) or [None]
+            (priors,) = self._ask(AskPolicy([position.state])) or [None]
             moves = list(islice(priors.moves() if priors else position.legal, _VALUED_MOVES))
-            values = self._ask("value", AskValue([apply_move(position.state, move) for move in moves]))
+            values = self._ask(AskValue([apply_move(position.state, move) for move in moves]))
             position.priors, position.values, position.studied = priors, dict(zip(moves, values, strict=False)), True
 
-    def _ask(self, role: str, request: Request) -> list[Any]:
+    def _ask(self, request: Request[Any]) -> list[Any]:
         try:
-            return [] if role in self.troubles else list(self._answerer.answer(request))
+            return [] if request.kind in self.troubles else self._answerer.answer(request)
         except (InputError, PartError) as error:
-            self.troubles[role] = str(error)
+            self.troubles[request.kind] = str(error)
             return []

@@ -4,6 +4,7 @@ import asyncio
 import heapq
 import math
 from collections.abc import Callable, Coroutine
+from functools import partial
 from itertools import count
 from typing import Any, TypeVar
 
@@ -98,3 +99,30 @@ class Jobs:
         clock, self.clock = self.clock, None
         for seconds, callback in clock.pending() if clock else ():
             self.after(max(seconds, 0.001), callback)
+
+
+class Ticker:
+    """Calls `tick` again and again. It returns the seconds until its next call, or None to stop."""
+
+    def __init__(self, after: Callable[[float, Callable[[], object]], None], tick: Callable[[], float | None]) -> None:
+        self._after, self._tick = after, tick
+        self._spell: object = None
+        """Tells this spell's timers from those of one that was stopped."""
+
+    @property
+    def running(self) -> bool:
+        return self._spell is not None
+
+    def start(self, delay: float = 0) -> None:
+        self._spell = spell = object()
+        self._after(delay, partial(self._call, spell)) if delay else self._call(spell)
+
+    def stop(self) -> None:
+        self._spell = None
+
+    def _call(self, spell: object) -> None:
+        if spell is self._spell:
+            if (seconds := self._tick()) is None:
+                self.stop()
+            else:
+                self._after(seconds, partial(self._call, spell))

@@ -4,10 +4,12 @@ import asyncio
 import math
 import time
 from collections.abc import Callable
-from functools import partial
 
-from .jobs import Jobs
-from .session import END, Session
+from ..engine.collector import set_aside, take_back
+from ..engine.debug.breakpoints import Breakpoint
+from .jobs import Jobs, Ticker
+from .navigator import END, Hunt
+from .session import Session
 
 SPEEDS = (0.5, 1, 2, 4, 8, 16, 64, 256, math.inf)
 """Steps a second."""
@@ -16,6 +18,7 @@ _SLICE, _KEY_SLICE, _REVIEW_SLICE, THREAD_SLICE = 0.003, 0.012, 0.001, 0.03
 _FASTEST_ON_FILM = 1000
 """A virtual clock waits for the work, so a whole run would otherwise take one frame."""
 _KEY_ANSWERED = 0.015
+_LARGE_TREE = 10_000
 _FRAME, _REVIEW_FRAME = 1 / 20, 1 / 2
 
 
@@ -23,13 +26,17 @@ class Player:
     def __init__(self, session: Session, jobs: Jobs, on_change: Callable[[], None]) -> None:
         self.session, self.jobs, self.on_change = session, jobs, on_change
         self.speed: float = START_SPEED
-        self.playing = False
-        self._plays = 0
+        self._ticker = Ticker(jobs.after, self._tick)
+
+    @property
+    def playing(self) -> bool:
+        return self._ticker.running
 
     def switch_to(self, session: Session) -> None:
         self.pause()
         self.session.target = None
         self.session = session
+        take_back()  # the last run may be garbage now
         self.serve()
 
     def serve(self) -> None:
@@ -53,14 +60,19 @@ class Player:
             self.jobs.start(self._watch)
 
     def play(self) -> None:
-        self.playing = True
-        self._plays += 1
-        self._tick(self._plays)
+        self._ticker.start()
+
+    def hunt(self, condition: Breakpoint, missed: str, direction: int = 1) -> Hunt:
+        self.pause()
+        self.session.begin(hunt := Hunt(condition, direction, missed))
+        self.serve()
+        return hunt
 
     def pause(self) -> None:
         self.session.hunt = None
         if self.playing or self.session.target == END:
-            self.playing, self.session.target = False, None
+            self._ticker.stop()
+            self.session.target = None
 
     def change_speed(self, notches: int) -> None:
         self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + notches, 0), len(SPEEDS) - 1)]
@@ -68,17 +80,17 @@ class Player:
             self.pause()
             self.play()
 
-    def _tick(self, number: int) -> None:
-        if self.playing and number == self._plays:
-            interval = max(1 / self.speed, _FRAME)
-            if self.session.at_end:
-                self.playing = False
-            elif self.speed == math.inf and self.jobs.clock is None:
-                self.session.go(END)
-            elif self.session.target is None:
-                self.session.go_steps(round(min(self.speed, _FASTEST_ON_FILM) * interval))
-            self.jobs.after(interval, partial(self._tick, number))
+    def _tick(self) -> float:
+        interval = max(1 / self.speed, _FRAME)
+        if self.session.at_end:
+            self._ticker.stop()
+        elif self.speed == math.inf and self.jobs.clock is None:
+            self.session.go(END)
+        elif self.session.target is None:
+            self.session.go_steps(round(min(self.speed, _FASTEST_ON_FILM) * interval))
+        if not (self.playing and self.jobs.is_running(self._work)):  # which draws its own frames
             self.serve()
+        return interval
 
     async def _give_way(self) -> None:
         """A pause of zero would starve the keyboard, and a thread would slow it."""
@@ -98,6 +110,8 @@ class Player:
                 await asyncio.to_thread(session.compute, THREAD_SLICE)
             session.catch_up()
             if time.perf_counter() - drawn > _FRAME:
+                if len(session.run.tree.nodes) > _LARGE_TREE:
+                    set_aside()
                 self.on_change()
                 drawn = time.perf_counter()
         self.jobs.start(self._review)

@@ -15,7 +15,8 @@ from ..engine.run.settings import AUTO, NO_WATCHER
 from ..engine.wording import printable
 from .ink import Line, fitted, length, paragraph, spread, tinted
 from .jobs import VirtualClock
-from .session import END, Session, Target
+from .navigator import END, Target
+from .session import Session
 from .widgets.panel import Drawing
 
 if TYPE_CHECKING:

@@ -5,13 +5,11 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Self
 
-from ..world.state import LegalMoves, Move, State
+from ..world.state import Move, State, legal_moves
 
 LEAST_PRIOR = 1e-300
 """Stands in for a prior of zero, which has no logarithm."""
 _ALWAYS_KEPT = 1024
-_LISTED = 64
-"""Listing this many moves is quicker than working each out from its index."""
 _NEGLIGIBLE = math.log(1e-6)
 
 
@@ -71,8 +69,7 @@ class Priors:
         return len(self.order)
 
     def move(self, rank: int) -> Move:
-        return LegalMoves(self.state)[self.order[rank]]
+        return legal_moves(self.state)[self.order[rank]]
 
     def moves(self) -> Iterator[Move]:
-        legal = LegalMoves(self.state)
-        return map((list(legal) if len(legal) <= _LISTED else legal).__getitem__, self.order)
+        return map(legal_moves(self.state).__getitem__, self.order)

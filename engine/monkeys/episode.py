@@ -56,7 +56,7 @@ class Setup:
             chain = Chain.seeded(self.seed, index, self.correlation)
             answer = true_answer(chain)
             return Case(chain, lambda draft: draft.answer == answer, f"The answer is {answer}.")
-        from .blocks import Puzzle, plan_of  # it imports torch
+        from .blocks import Puzzle, plan_of  # it imports numpy
 
         problem = self._nearby(index) if self.moves else seeded_problem(self.blocks, self.seed, index)
         optimum = f"The optimum is {distance(problem.start, problem.goal)}."

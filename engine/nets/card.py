@@ -1,4 +1,4 @@
-"""What a checkpoint says about itself, and where checkpoints are kept. Reading a card does not import torch."""
+"""What a checkpoint says about itself, and where checkpoints are kept."""
 
 import json
 import os

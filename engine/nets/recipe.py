@@ -1,4 +1,4 @@
-"""How a model is trained. Importing this does not import torch."""
+"""How a model is trained. Importing this does not import numpy or torch."""
 
 from dataclasses import dataclass, replace
 
@@ -39,9 +39,9 @@ class Recipe:
 SHIPPED = {
     (recipe.family, recipe.role): recipe
     for recipe in (
-        Recipe("sequence", "policy", 12000, 3, 5, layers=2, width=64, learning_rate=0.004),
-        Recipe("sequence", "value", 8000, 3, 5, layers=2, width=64, learning_rate=0.004),
-        Recipe("sequence", "world", 3000, 3, 5, layers=2, width=64, learning_rate=0.004),
+        Recipe("sequence", "policy", 8000, 3, 5, layers=2, width=64, learning_rate=0.0015),
+        Recipe("sequence", "value", 8000, 3, 5, layers=2, width=64, learning_rate=0.0015),
+        Recipe("sequence", "world", 5000, 3, 5, layers=2, width=64, learning_rate=0.0015, seed=1),
         Recipe("relational", "policy", 4000, 4, 30, layers=5, width=48, learning_rate=0.003),
         Recipe("relational", "value", 4000, 4, 30, layers=5, width=48, learning_rate=0.003),
         Recipe("relational", "world", 400, 2, 30, layers=1, width=24, learning_rate=0.01),
@@ -50,9 +50,9 @@ SHIPPED = {
 """The recipes of the shipped models."""
 
 QUICK = {
-    ("sequence", "policy"): replace(SHIPPED["sequence", "policy"], steps=3300, batch=32, learning_rate=0.006),
-    ("sequence", "value"): replace(SHIPPED["sequence", "value"], steps=1600),
-    ("sequence", "world"): replace(SHIPPED["sequence", "world"], steps=2600, batch=32, learning_rate=0.006),
+    ("sequence", "policy"): replace(SHIPPED["sequence", "policy"], steps=3000, batch=32),
+    ("sequence", "value"): replace(SHIPPED["sequence", "value"], steps=2000, batch=32),
+    ("sequence", "world"): replace(SHIPPED["sequence", "world"], steps=3500, batch=32, seed=0),
     ("relational", "policy"): replace(SHIPPED["relational", "policy"], steps=400),
     ("relational", "value"): replace(SHIPPED["relational", "value"], steps=400),
     ("relational", "world"): replace(SHIPPED["relational", "world"], steps=200),

@@ -2,9 +2,12 @@
 
 import random
 import time
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any
 
 import torch
+from torch import Tensor
 
 from ..errors import InputError
 from . import checkpoint
@@ -12,10 +15,32 @@ from .card import Card
 from .families import FAMILIES
 from .quality import measure
 from .recipe import Recipe
-from .weights import Shape, initial_weights
+from .relational import training as relational
+from .sequence import training as sequence
+from .tensors import Tensors
+from .weights import Shape, Sizes, Weights
 
 _WARM_UP, _COOL_DOWN = 0.03, 0.6
 _MOMENTS = ("exp_avg", "exp_avg_sq")
+_LOSSES: dict[str, Callable[[Any, Recipe, random.Random], Tensor]] = {
+    "sequence": sequence.batch_loss,
+    "relational": relational.batch_loss,
+}
+
+
+def initial_weights(sizes: Sizes, seed: int) -> dict[str, Tensor]:
+    generator, weights = torch.Generator().manual_seed(seed), {}
+    for name, size in sizes.items():
+        if len(size) == 1:
+            weights[name] = torch.ones(size) if name.endswith("norm.weight") else torch.zeros(size)
+        else:
+            spread = (3 * size[1]) ** -0.5 if name.endswith(".weight") else 0.1  # the others are embeddings
+            weights[name] = spread * torch.randn(size, generator=generator)
+    return weights
+
+
+def _plain(tensors: Mapping[str, Tensor]) -> Weights:
+    return {name: tensor.numpy(force=True) for name, tensor in tensors.items()}
 
 
 class Trainer:
@@ -28,14 +53,15 @@ class Trainer:
             self.weights = {name: weight.to(device).requires_grad_() for name, weight in weights.items()}
         except (AssertionError, RuntimeError) as error:
             raise InputError(f"device {device!r} cannot be used: {str(error).splitlines()[0][:120]}") from None
-        self.net = self.family.network(self.shape, self.weights)
+        self.arrays = Tensors(device)
         self.optimizer = torch.optim.AdamW(self.weights.values(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
 
     def step(self) -> float:
         """Train on one batch, and return its loss."""
         began, recipe = time.process_time(), self.recipe
         rng = random.Random(f"training|{recipe.role}|{recipe.seed}|{self.steps_done}")
-        loss = self.family.batch_loss(self.net, recipe, rng)
+        net = self.family.network(self.shape, self.weights, self.arrays)  # afresh, as it derives tables from them
+        loss = _LOSSES[recipe.family](net, recipe, rng)
         self.optimizer.zero_grad()
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(self.weights.values(), 1.0)
@@ -52,8 +78,7 @@ class Trainer:
 
     def quality(self, problems: int) -> dict[int, float]:
         """The role's measure on this many fresh problems of each size."""
-        weights = {name: weight.detach().cpu() for name, weight in self.weights.items()}
-        guide = self.family.guides[self.recipe.role](self.family.network(self.shape, weights))
+        guide = checkpoint.make_guide(self.recipe, _plain(self.weights))
         sizes = sorted({*self.family.measured_sizes, self.recipe.max_blocks})
         return {blocks: measure(self.recipe.role, guide, blocks, problems) for blocks in sizes}
 
@@ -61,7 +86,7 @@ class Trainer:
         card = Card(
             self.recipe, self.steps_done, round(self.cpu_seconds, 1), {str(n): round(q, 4) for n, q in quality.items()}
         )
-        checkpoint.save(path, card, self.weights, overwrite=overwrite)
+        checkpoint.save(path, card, _plain(self.weights), overwrite=overwrite)
 
     def suspend(self, path: Path) -> None:
         """Save the weights with the optimiser's state."""
@@ -71,7 +96,10 @@ class Trainer:
             for moment in _MOMENTS
         }
         checkpoint.save(
-            path, Card(self.recipe, self.steps_done, self.cpu_seconds, {}), self.weights | moments, overwrite=True
+            path,
+            Card(self.recipe, self.steps_done, self.cpu_seconds, {}),
+            _plain(self.weights | moments),
+            overwrite=True,
         )
 
     def resume(self, path: Path) -> None:
@@ -80,6 +108,6 @@ class Trainer:
             raise InputError(f"{path} is unfinished training with other settings; repeat them, or delete it")
         self.steps_done, self.cpu_seconds = card.steps_done, card.cpu_seconds
         for name, weight in self.weights.items():
-            weight.detach().copy_(tensors[name])
-            state = {moment: tensors[f"{moment}/{name}"].to(weight.device).clone() for moment in _MOMENTS}
+            weight.detach().copy_(torch.tensor(tensors[name]))
+            state = {moment: torch.tensor(tensors[f"{moment}/{name}"], device=weight.device) for moment in _MOMENTS}
             self.optimizer.state[weight] = state | {"step": torch.tensor(float(card.steps_done), device=weight.device)}

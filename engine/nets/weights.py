@@ -1,13 +1,12 @@
-"""A network's weights as a plain mapping. At these sizes, calling through `nn.Module` costs as much as the sums."""
+"""A network's weights as a plain mapping from names to arrays."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
-import torch
-from torch import Tensor
+from .arrays import Array
 
 Sizes = dict[str, tuple[int, ...]]
-Affine = tuple[Tensor, Tensor]
+Weights = Mapping[str, Array]
 
 
 class Shape(NamedTuple):
@@ -15,26 +14,5 @@ class Shape(NamedTuple):
     width: int
 
 
-def affine(weights: Mapping[str, Tensor], name: str) -> Affine:
-    return weights[f"{name}.weight"], weights[f"{name}.bias"]
-
-
-def affine_sizes(per_layer: Mapping[str, tuple[int, ...]], layers: int, ends: Mapping[str, tuple[int, ...]]) -> Sizes:
-    """A weight of the given size and a bias for each name."""
-    named = {f"{layer}.{name}": size for layer in range(layers) for name, size in per_layer.items()} | dict(ends)
-    return {
-        f"{name}.{part}": part_size
-        for name, size in named.items()
-        for part, part_size in (("weight", size), ("bias", size[:1]))
-    }
-
-
-def initial_weights(sizes: Sizes, seed: int) -> dict[str, Tensor]:
-    generator, weights = torch.Generator().manual_seed(seed), {}
-    for name, size in sizes.items():
-        if len(size) == 1:
-            weights[name] = torch.ones(size) if name.endswith("norm.weight") else torch.zeros(size)
-        else:
-            spread = (3 * size[1]) ** -0.5 if name.endswith(".weight") else 0.1  # the others are embeddings
-            weights[name] = spread * torch.randn(size, generator=generator)
-    return weights
+def layered(per_layer: Sizes, layers: int) -> Sizes:
+    return {f"{layer}.{name}": size for layer in range(layers) for name, size in per_layer.items()}

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import filterfalse, starmap
 from typing import Any, NamedTuple, Protocol
 
 from ..errors import Interrupted
 from ..guides.priors import Priors
-from ..search.requests import AskPolicy, AskProposal, AskSolver, AskValue, AskWorld, Request
+from ..search.requests import Request
 from ..world.exact import Stop, solve
 from ..world.problem import Problem
 from ..world.state import LegalMoves, Move, State, apply_move
@@ -78,63 +79,40 @@ class Answerer:
         """Queries by role, whether or not they were answered from a cache."""
         self.outputs: Outputs = {kind: {} for kind in KINDS}
 
-    def answer(self, request: Request) -> Any:
-        match request:
-            case AskWorld(transitions):
-                self.calls["world"] += len(transitions)
-                if self.simulated:
-                    return [apply_move(state, move) for state, move in transitions]
-                return self._cached("world", transitions)
-            case AskPolicy(states):
-                self.calls["policy"] += len(states)
-                return self._cached("policy", states)
-            case AskValue(states):
-                self.calls["value"] += len(states)
-                return self._cached("value", states)
-            case AskProposal(state):
-                (plan,) = self._cached("proposal", [state])
-                self.calls["policy"] += plan is not None
-                return plan
-            case AskSolver(state):
-                return self._cached("solver", [state])[0]
-
-    def wanted(self, request: Request) -> Wanted | None:
-        """What a part would have to be asked for this request. Answers put in `outputs` spare it that."""
-        match request:
-            case AskPolicy(states):
-                return self._missing("policy", states)
-            case AskValue(states):
-                return self._missing("value", states)
-            case AskWorld(transitions) if not self.simulated:
-                return self._missing("world", transitions)
-            case AskProposal(state):
-                return self._missing("proposal", [state])
-        return None
-
-    def _missing(self, kind: str, questions: Sequence[Any]) -> Wanted | None:
+    def answer(self, request: Request[Any]) -> list[Any]:
+        kind, questions = request.kind, request.questions
+        if kind in self.calls:
+            self.calls[kind] += len(questions)
+        if self.simulated and kind == "world":
+            return [*starmap(apply_move, questions)]
         cache = self.outputs[kind]
-        missing = [question for question in questions if question not in cache]
-        return Wanted(kind, list(dict.fromkeys(missing))) if missing else None
+        try:
+            answers = [*map(cache.__getitem__, questions)]
+        except KeyError:
+            self._fill(kind, self.missing(request))
+            answers = [*map(cache.__getitem__, questions)]
+        if kind == "proposal":
+            self.calls["policy"] += len(answers) - answers.count(None)
+        return answers
 
-    def _cached(self, kind: str, questions: Sequence[Any]) -> list[Any]:
-        cache = self.outputs[kind]
-        if len(questions) == 1 and not self.earlier:  # the usual case, at a fraction of the cost
-            if (answer := cache.get(question := questions[0], cache)) is cache:
-                answer = cache[question] = self._ask(kind, questions)[0]
-            return [answer]
-        if wanted := self._missing(kind, questions):
-            missing, found = wanted.questions, dict[Any, Any]()
-            for source in self.earlier:
-                found |= source.recall(kind, missing)
-            unknown = [question for question in missing if question not in found] if found else missing
-            for start in range(0, len(unknown), BATCH):
-                if start and self.stop():
-                    raise Interrupted
-                batch = unknown[start : start + BATCH]
-                found.update(zip(batch, self._ask(kind, batch), strict=True))
-            for question in missing:
-                cache[question] = found[question]
-        return [cache[question] for question in questions]
+    def missing(self, request: Request[Any]) -> list[Any]:
+        """The distinct questions that have no answer yet. Answers put in `outputs` spare asking a part."""
+        if self.simulated and request.kind == "world":
+            return []
+        missing = [*filterfalse(self.outputs[request.kind].__contains__, request.questions)]
+        return missing if len(missing) < 2 else [*dict.fromkeys(missing)]
+
+    def _fill(self, kind: str, missing: list[Any]) -> None:
+        found = dict[Any, Any]()
+        for source in self.earlier:
+            found |= source.recall(kind, missing)
+        unknown = [question for question in missing if question not in found] if found else missing
+        for start in range(0, len(unknown), BATCH):
+            if start and self.stop():
+                raise Interrupted
+            batch = unknown[start : start + BATCH]
+            found.update(zip(batch, self._ask(kind, batch), strict=True))
+        self.outputs[kind].update({question: found[question] for question in missing} if self.earlier else found)
 
     def _ask(self, kind: str, questions: Sequence[Any]) -> Sequence[Any]:
         if kind == "solver":

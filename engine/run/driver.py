@@ -14,11 +14,14 @@ from ..search.tree import Node, Tree, TreeFull
 from ..world.problem import Problem
 from .answers import Answerer, Earlier, Edits, Known, Wanted
 from .parts import Context, look_up
+from .queries import ASK
 from .result import Finished, Result, judge
 from .settings import Settings
 from .timeline import Timeline
 
 _QUICK_BLOCKS = 12
+
+Pause = Event | EndOfStep | Wanted
 
 
 def node_limit(blocks: int) -> int:
@@ -85,25 +88,32 @@ class Run:
         return self
 
     def __next__(self) -> Event:
-        while not isinstance(stop := self.advance(), Event):
-            if stop is None:
-                raise StopIteration
-        return stop
+        if isinstance(event := self.advance(Event), Event):
+            return event
+        raise StopIteration
 
-    def advance(self) -> Event | EndOfStep | Wanted | None:
-        """Go on to the next event or the end of the step, whichever is first. None once the run has ended."""
+    def advance(self, until: type | tuple[type, ...] = (Event, EndOfStep)) -> Pause | None:
+        """Go on to the next pause of the given kinds. None once the run has ended."""
         self._resumed = time.perf_counter()
         try:
-            return next(self._events, None)
+            for pause in self._events:
+                if isinstance(pause, until):
+                    return pause
+            return None
         finally:
             self.seconds = self._elapsed()
 
     def finish(self) -> Result:
-        with rare_collections():
-            while self.advance():
-                pass
+        if self.result is None:
+            with rare_collections():
+                self.advance(until=())
         assert self.result is not None
         return self.result
+
+    def release(self) -> None:
+        """Give up the tree and the outputs, at a fraction of what the garbage collector would spend on them."""
+        self.tree.clear()
+        self.answerer.outputs.clear()
 
     def end(self, reason: Reason, detail: str) -> None:
         """End a run that has begun, for a reason outside the search."""
@@ -116,7 +126,7 @@ class Run:
     def _should_stop(self) -> bool:
         return self.cancelled or self._elapsed() >= self._time_limit
 
-    def _drive(self) -> Generator[Event | EndOfStep | Wanted, None, None]:
+    def _drive(self) -> Generator[Pause, None, None]:
         settings, tree, timeline = self.settings, self.tree, self.timeline
         assert settings.options.max_depth is not None
         task = Task(
@@ -150,8 +160,8 @@ class Run:
                     if self._record:
                         timeline.frontiers.set(tree.now, message.frontier)
                 else:
-                    if self.pooled and (wanted := self.answerer.wanted(message)):
-                        yield wanted
+                    if self.pooled and message.kind in ASK and (missing := self.answerer.missing(message)):
+                        yield Wanted(message.kind, missing)
                     answer = self.answerer.answer(message)
         except StopIteration as stop:
             outcome = stop.value

@@ -21,7 +21,7 @@ class Example:
         return read_problem(self.start, self.goal, self.name)
 
 
-OPENING = Example("One block too many", "Six blocks, for models that were trained on five.", "a;bce;df", "ade;fbc")
+OPENING = Example("One block too many", "Six blocks, for models that were trained on five.", "ba;d;fec", "af;decb")
 
 GALLERY = (
     OPENING,
@@ -40,29 +40,29 @@ GALLERY = (
     Example(
         "Planning blind",
         "The policy writes a whole plan at once, and loses track of the blocks. Greedy, which looks, solves it.",
-        "eacdbf",
-        "ab;fdce",
+        "ecdfba",
+        "bd;ceaf",
         Settings("open-loop"),
     ),
     Example(
         "Lost in the beam",
         "The learned value prunes the way to the goal. With the exact value, the same beam solves it.",
-        "bc;daef",
-        "aeb;fcd",
+        "afdc;be",
+        "a;bedcf",
         Settings("beam", options=Options(width=2)),
     ),
     Example(
         "Only in the model",
         "A* finds a short cut that exists only in the world model's imagination.",
-        "ba;dcf;e",
-        "af;bedc",
+        "a;b;dcef",
+        "b;dc;efa",
         Settings("astar", world="sequence"),
     ),
     Example(
         "Look, then replan",
         "The same problem and the same faulty model. MPC checks after every move, and gets there.",
-        "ba;dcf;e",
-        "af;bedc",
+        "a;b;dcef",
+        "b;dc;efa",
         Settings("mpc", world="sequence"),
     ),
     Example(

@@ -1,6 +1,5 @@
-"""The policies, values and worlds that a name can stand for. Naming a part is cheap; only loading imports torch."""
+"""The policies, values and worlds that a name can stand for. Naming a part is cheap; only loading imports numpy."""
 
-import gc
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -44,13 +43,8 @@ class Part:
 
 @lru_cache(maxsize=16)
 def _load_network(path: Path, modified: int) -> Any:
-    try:
-        from ..nets.checkpoint import load_guide
-    except ImportError as error:
-        raise InputError(f"the networks need torch: {error}") from None
+    from ..nets.checkpoint import load_guide
 
-    if _load_network.cache_info().currsize == 0:
-        gc.freeze()  # torch's objects last as long as the process, and walking them makes each collection slow
     return load_guide(path)
 
 

@@ -23,7 +23,7 @@ def finish_together(runs: Sequence[Run], stop: Stop = never) -> None:
     while runs:
         if stop():
             raise Interrupted
-        waiting = [(run, wanted) for run in runs if (wanted := _next_wanted(run))]
+        waiting = [(run, wanted) for run in runs if isinstance(wanted := run.advance(Wanted), Wanted)]
         groups: defaultdict[tuple[str, str], list[tuple[Run, Any]]] = defaultdict(list)
         for run, (kind, questions) in waiting:
             groups[kind, run.settings.part(ASK[kind][0])] += [(run, question) for question in questions]
@@ -34,13 +34,6 @@ def finish_together(runs: Sequence[Run], stop: Stop = never) -> None:
             for start in range(0, len(asked), BATCH):
                 _answer(kind, parts[role, name], asked[start : start + BATCH])
         runs = [run for run, _ in waiting]
-
-
-def _next_wanted(run: Run) -> Wanted | None:
-    while stop := run.advance():
-        if isinstance(stop, Wanted):
-            return stop
-    return None
 
 
 def _answer(kind: str, part: Any, asked: Sequence[tuple[Run, Any]]) -> None:

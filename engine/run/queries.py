@@ -8,7 +8,7 @@ from ..errors import Interrupted, PartError
 from ..guides.priors import Priors
 from ..guides.protocols import Policy, Proposer, Value, ValueQuery, World
 from ..world.problem import Problem
-from ..world.state import LegalMoves, Move, Plan, State
+from ..world.state import Move, Plan, State, legal_moves
 
 
 def _call(role: str, part: Callable[[Any], Any], queries: Sequence[Any]) -> list[Any]:
@@ -24,7 +24,7 @@ def _call(role: str, part: Callable[[Any], Any], queries: Sequence[Any]) -> list
 
 
 def rank(policy: Policy, asked: Sequence[ValueQuery]) -> list[Priors]:
-    queries = [(problem, state, LegalMoves(state)) for problem, state in asked]
+    queries = [(problem, state, legal_moves(state)) for problem, state in asked]
     answers = iter(_call("policy", policy, [query for query in queries if query[2]]))
     ranked = []
     for _, state, moves in queries:

@@ -10,7 +10,7 @@ from typing import Any
 
 from ..guides.priors import Priors
 from ..guides.protocols import Unreadable
-from ..world.state import LegalMoves, Move, State, make_state
+from ..world.state import Move, State, legal_moves, make_state
 from .answers import KINDS, Outputs
 
 
@@ -48,7 +48,7 @@ def read_value(stored: Any) -> float:
 
 def _read_priors(state: State, stored: Any) -> Priors:
     order, probabilities, legal_mass = stored
-    fits = not order or (min(order) >= 0 and max(order) < len(LegalMoves(state)) and 0 < sum(probabilities) < 1.001)
+    fits = not order or (min(order) >= 0 and max(order) < len(legal_moves(state)) and 0 < sum(probabilities) < 1.001)
     if not (fits and len(order) == len(probabilities) and min(probabilities, default=0) >= 0 and 0 <= legal_mass <= 1):
         raise ValueError("a policy's output does not fit its state")
     return Priors.ranked(state, order, probabilities, legal_mass)

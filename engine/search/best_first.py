@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..world.state import LegalMoves, State
+from ..world.state import State, legal_moves
 from .events import END_OF_STEP, Evaluated, Event, Expanded, FrontierChanged, Phase, Started, name_of
 from .queue import Queue
 from .requests import AskPolicy
@@ -51,7 +51,7 @@ def expand(task: Task, node: Node, shortest: dict[State, Node], use_policy: bool
         (priors,) = yield AskPolicy([node.state])
         results = yield from successors(task, node, priors.moves(), task.tried(len(priors)))
     else:
-        priors, moves = None, LegalMoves(node.state)
+        priors, moves = None, legal_moves(node.state)
         results = yield from successors(task, node, moves, len(moves))
     task.tree.expand(node, priors)
     for rank, (move, state) in enumerate(results):

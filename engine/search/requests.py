@@ -1,44 +1,45 @@
-"""What a search may ask. It yields a request, and the driver sends back the answer."""
+"""What a search may ask. It yields a request, and the driver sends back a list with an answer to each question."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar, Generic, TypeVar
 
 from ..world.state import Move, State
 
-
-@dataclass(slots=True)
-class AskPolicy:
-    """Answered with a `Priors` for each state."""
-
-    states: Sequence[State]
+Question = TypeVar("Question")
 
 
 @dataclass(slots=True)
-class AskValue:
-    """Answered with an estimated distance for each state: 0 at a goal, infinity for a dead end."""
-
-    states: Sequence[State]
-
-
-@dataclass(slots=True)
-class AskWorld:
-    """Answered with the next state for each pair."""
-
-    transitions: Sequence[tuple[State, Move]]
+class Request(Generic[Question]):
+    questions: Sequence[Question]
+    kind: ClassVar[str]
 
 
-@dataclass(slots=True)
-class AskProposal:
-    """Answered with the whole plan that the policy writes, or None if it only scores single moves."""
+class AskPolicy(Request[State]):
+    """The `Priors` of a state."""
 
-    state: State
-
-
-@dataclass(slots=True)
-class AskSolver:
-    """Answered with the exact solver's plan, and a length that no plan is shorter than."""
-
-    state: State
+    kind = "policy"
 
 
-Request = AskPolicy | AskValue | AskWorld | AskProposal | AskSolver
+class AskValue(Request[State]):
+    """A state's estimated distance: 0 at a goal, infinity for a dead end."""
+
+    kind = "value"
+
+
+class AskWorld(Request[tuple[State, Move]]):
+    """The state after a move."""
+
+    kind = "world"
+
+
+class AskProposal(Request[State]):
+    """The whole plan that the policy writes, or None if it only scores single moves."""
+
+    kind = "proposal"
+
+
+class AskSolver(Request[State]):
+    """The exact solver's plan, and a length that no plan is shorter than."""
+
+    kind = "solver"

@@ -27,7 +27,7 @@ def exact(task: Task) -> Steps[Outcome]:
     """Play the exact solver's plan."""
     root = task.tree.root(task.start)
     yield Started(root, task.executed)
-    plan, lower_bound = yield AskSolver(root.state)
+    ((plan, lower_bound),) = yield AskSolver([root.state])
     outcome = yield from play(task, root, plan, "The exact solver found")
     return replace(outcome, lower_bound=lower_bound)
 

@@ -13,7 +13,7 @@ from .requests import AskValue, AskWorld, Request
 from .tree import Fate, Node, Tree
 
 T = TypeVar("T")
-Message = Event | Request | EndOfStep | FrontierChanged
+Message = Event | Request[Any] | EndOfStep | FrontierChanged
 Steps = Generator[Message, Any, T]
 
 

@@ -41,7 +41,7 @@ class Node:
         self.id, self.state, self.parent, self.move = id, state, parent, move
         self.rank = rank
         """The move's place among its parent's moves: likeliest first, where a policy was asked."""
-        self.prior: float = parent.priors.probabilities[rank] if parent and parent.priors else 0.0
+        self.prior: float = parent.priors.probabilities[rank] if parent and parent.priors is not None else 0.0
         self.depth: int = parent.depth + 1 if parent else 0
         self.children: Sequence[Node] = ()
         self.priors: Priors | None = None
@@ -146,8 +146,15 @@ class Tree:
             node.total += reward
             if node.history is None:
                 node.history = array("d")
-            node.history.extend((self.now, node.total))
+            node.history.append(self.now)
+            node.history.append(node.total)
             node, reward = node.parent, reward * discount
+
+    def clear(self) -> None:
+        """Cut the links from parents to children, so that the nodes are freed as soon as nothing else holds them."""
+        for node in self.expanded:
+            node.children = ()
+        self.nodes, self.expanded = [], []
 
     def born_at(self, when: int) -> list[Node]:
         return self.nodes[bisect_left(self.nodes, when, key=_BORN) : bisect_right(self.nodes, when, key=_BORN)]

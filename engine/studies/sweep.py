@@ -26,7 +26,7 @@ Chunk = tuple[Experiment, range]
 
 
 def default_jobs() -> int:
-    """Each worker holds its own copy of torch, so a large machine's cores are not all taken unasked."""
+    """Each worker holds its own trees, so a large machine's cores are not all taken unasked."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(8, cores or 1)
 
@@ -63,11 +63,12 @@ class Journal:
             self.path.unlink()
 
 
-def _measure(chunk: Chunk, stop: Stop = never) -> tuple[Columns, float]:
+def measure_chunk(chunk: Chunk, stop: Stop = never) -> tuple[Columns, float]:
+    """The figures, and the seconds that they took."""
     began = time.perf_counter()
     with rare_collections():
         rows = chunk[0].measure(chunk[1], stop)
-    gc.collect()  # trees have cycles, and would otherwise pile up from chunk to chunk
+        gc.collect(1)  # trees have cycles, and would otherwise pile up from chunk to chunk
     return {name: [float(row[name]) for row in rows] for name in rows[0]}, time.perf_counter() - began
 
 
@@ -75,12 +76,12 @@ def _measure_in_worker(chunk: Chunk, silent: bool) -> tuple[Columns, float]:
     """A user's part may print. Standard output is for results, and under the app the whole terminal is taken."""
     aside = io.StringIO() if silent else sys.stderr
     with redirect_stdout(aside), redirect_stderr(aside):
-        return _measure(chunk)
+        return measure_chunk(chunk)
 
 
 def _measured(chunks: list[Chunk], jobs: int, stop: Stop, silent: bool) -> Generator[tuple[Columns, float], None, None]:
     if jobs == 1 or len(chunks) < 2:
-        yield from (_measure(chunk, stop) for chunk in chunks)
+        yield from (measure_chunk(chunk, stop) for chunk in chunks)
         return
     from joblib import Parallel, delayed
 

@@ -89,7 +89,11 @@ class Trials:
         return runs
 
     def measure(self, indices: range, stop: Stop) -> list[Row]:
-        return [self.figures_of(run) for run in self.run(indices, stop)]
+        rows = []
+        for run in self.run(indices, stop):
+            rows.append(self.figures_of(run))
+            run.release()
+        return rows
 
     def figures_of(self, run: Run) -> Row:
         result, problem = run.finish(), run.problem

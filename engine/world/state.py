@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import overload
 
@@ -16,6 +17,7 @@ Plan = Sequence[Move]
 
 TABLE = None
 MAX_BLOCKS = 5000
+_LISTED_TOWERS = 5
 
 
 def make_state(towers: Iterable[Iterable[Block]]) -> State:
@@ -73,6 +75,18 @@ class LegalMoves(Sequence[Move]):
         return self.tops[source], TABLE if other < 0 else self.tops[other + (other >= source)]
 
 
+def legal_moves(state: State) -> Sequence[Move]:
+    """The same moves as `LegalMoves`. For a few towers they are a tuple, which states with the same tops share."""
+    if len(state) > _LISTED_TOWERS:
+        return LegalMoves(state)
+    return _listed(tuple([(tower[-1], len(tower) > 1) for tower in state]))
+
+
+@lru_cache(maxsize=16_384)
+def _listed(tops: tuple[tuple[Block, bool], ...]) -> tuple[Move, ...]:
+    return tuple(LegalMoves(tuple((top,) * (1 + stacked) for top, stacked in tops)))
+
+
 def why_illegal(state: State, move: Move) -> str | None:
     """What forbids the move, or None if it is legal."""
     block, target = move
@@ -96,7 +110,7 @@ def apply_move(state: State, move: Move) -> State:
     for tower in state:
         top = tower[-1]
         if top == target:
-            towers.append((*tower, block))
+            towers.append(tower + (block,))  # noqa: RUF005 - twice as fast as unpacking
         elif top != block:
             towers.append(tower)
         elif len(tower) > 1:

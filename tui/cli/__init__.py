@@ -28,6 +28,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         print("blockstep", version("blockstep"))
         return OK
+    # Textual holds a paint back for up to two frames after the last, which at its own 60 a second is felt.
+    os.environ.setdefault("TEXTUAL_FPS", "360")
     name = words.pop(0) if words and words[0] in COMMANDS else None
     command = import_module(f".{name or 'open_app'}", __name__)
     others = "".join(f"\n  blockstep {each:10}{summary}" for each, summary in COMMANDS.items())

@@ -119,11 +119,17 @@ def draw_frame(frame: Frame, face: Face = LARGE) -> Image.Image:
     return image
 
 
+def svg_of(app: "BlockstepApp") -> bytes:
+    with app._context():
+        return app.export_screenshot(simplify=True).encode()
+
+
+def png_of(frame: Frame) -> bytes:
+    buffer = io.BytesIO()
+    draw_frame(frame).save(buffer, "PNG")
+    return buffer.getvalue()
+
+
 def screenshot(app: "BlockstepApp", suffix: str) -> bytes:
     """An SVG if the suffix says so, and else a PNG."""
-    if suffix.lower() == ".svg":
-        with app._context():
-            return app.export_screenshot(simplify=True).encode()
-    buffer = io.BytesIO()
-    draw_frame(frame_of(app)).save(buffer, "PNG")
-    return buffer.getvalue()
+    return svg_of(app) if suffix.lower() == ".svg" else png_of(frame_of(app))

@@ -12,6 +12,7 @@ from ...engine.run.truth import Truth
 from ...engine.search.events import name_of
 from ...engine.wording import count, printable
 from ..ink import Line, fitted, paragraph, spread
+from ..jobs import Ticker
 from ..lockstep import Lockstep, distinctions
 from ..player import THREAD_SLICE
 from ..session import Session
@@ -44,7 +45,7 @@ class Comparison(View[Session | None]):
         super().__init__()
         self.pair = Lockstep((one, other))
         self.pair.go(0)
-        self.playing: object = None
+        self.ticker = Ticker(self.shell.jobs.after, self._tick)
         self._left = False
 
     @property
@@ -65,7 +66,8 @@ class Comparison(View[Session | None]):
         self.shell.jobs.start(self._run_both)
 
     def on_unmount(self) -> None:
-        self._left, self.playing = True, None
+        self._left = True
+        self.ticker.stop()
 
     async def _run_both(self) -> None:
         while not (self._left or self.pair.finished):
@@ -126,16 +128,15 @@ class Comparison(View[Session | None]):
         line = [(" ", ""), *bar, *fitted([(f" {pair.position:,}/{pair.last:,}", "dim")], 15)]
         return Drawing([line], clicks={0: lambda column: self.action_move(position_at(column - 1) - pair.position)})
 
-    def _tick(self, token: object) -> None:
-        if self.playing is token and self.pair.position < self.pair.last:
-            self.pair.go(self.pair.position + 1)
-            self.shell.jobs.after(_SECONDS_A_STEP, partial(self._tick, token))
-            self.redraw()
-        elif self.playing is token:
-            self.playing = None
+    def _tick(self) -> float | None:
+        if self.pair.position >= self.pair.last:
+            return None
+        self.pair.go(self.pair.position + 1)
+        self.redraw()
+        return _SECONDS_A_STEP
 
     def action_move(self, expansions: int) -> None:
-        self.playing = None
+        self.ticker.stop()
         self.pair.go(self.pair.position + expansions)
         self.redraw()
 
@@ -143,9 +144,7 @@ class Comparison(View[Session | None]):
         self.action_move((self.pair.divergence or self.pair.last) - self.pair.position)
 
     def action_play(self) -> None:
-        self.playing = None if self.playing else object()
-        if self.playing:
-            self._tick(self.playing)
+        self.ticker.stop() if self.ticker.running else self.ticker.start()
 
     def action_open(self, side: int) -> None:
         self.dismiss(self.pair.sessions[side])

@@ -11,6 +11,7 @@ from ...engine.formats.notation import show_move
 from ...engine.run.truth import Distance, Truth
 from ...engine.wording import count, printable
 from ..ink import Line, Span, beside, paragraph, spread, tinted
+from ..jobs import Ticker
 from ..playback import Playback
 from ..widgets.chart import draw_columns
 from ..widgets.figures import distance_change
@@ -47,7 +48,7 @@ class PlaybackScreen(View[None]):
         super().__init__()
         self.playback, self._truth = playback, truth
         self.position = 0
-        self.playing: object = None
+        self.ticker = Ticker(self.shell.jobs.after, self._tick)
 
     @property
     def truth(self) -> Truth:
@@ -177,27 +178,26 @@ class PlaybackScreen(View[None]):
     def _click(self, position: int, column: int) -> None:
         self.action_move(position - self.position)
 
-    def _tick(self, token: object) -> None:
-        if self.playing is token and self.is_active:
-            self.position = min(self.position + 1, self.playback.last)
-            self.playing = token if self.position < self.playback.last else None
-            self.shell.jobs.after(_SECONDS_A_MOVE, partial(self._tick, token))
-            self.redraw()
+    def _tick(self) -> float | None:
+        self.position = min(self.position + 1, self.playback.last)
+        self.redraw()
+        return _SECONDS_A_MOVE if self.position < self.playback.last else None
 
     def on_screen_suspend(self) -> None:
-        self.playing = None
+        self.ticker.stop()
+
+    def on_unmount(self) -> None:
+        self.ticker.stop()
 
     def action_move(self, moves: int) -> None:
-        self.playing = None
+        self.ticker.stop()
         self.position = min(max(self.position + moves, 0), self.playback.last)
         self.redraw()
 
     def action_play(self) -> None:
         if self.position == self.playback.last:
             self.action_move(-self.position)
-        self.playing = None if self.playing else object()
-        if self.playing:
-            self.shell.jobs.after(_SECONDS_A_MOVE, partial(self._tick, self.playing))
+        self.ticker.stop() if self.ticker.running else self.ticker.start(_SECONDS_A_MOVE)
 
     def action_explain(self) -> None:
         from .explanation import Explanation

@@ -13,8 +13,8 @@ from textual.containers import Horizontal
 
 from ...engine.formats.notation import show_move
 from ...engine.search.tree import Node
+from ..navigator import END, Target
 from ..player import Player
-from ..session import END, Target
 from ..widgets import status
 from ..widgets.figures import FAR_OFF
 from ..widgets.panel import Drawing

@@ -13,9 +13,10 @@ from ...engine.run.truth import Truth
 from ...engine.search.tree import Node
 from ...engine.world.problem import Problem
 from ..jobs import Jobs
+from ..navigator import END, Target
 from ..outline import Outline
 from ..player import START_SPEED, Player
-from ..session import END, Session, Target
+from ..session import Session
 from ..widgets import status
 from ..widgets.blocks import draw_blocks
 from ..widgets.frontier import draw_frontier

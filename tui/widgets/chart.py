@@ -27,6 +27,7 @@ def draw_columns(
         line: Line = [(label.rjust(axis - 1) + " ", "dim")]
         for value, ink in columns:
             glyph = _EIGHTHS[min(8, max(0, round(8 * (height * value / top - row))))]
+            glyph, ink = ("_", "faint") if row == 0 and glyph == " " else (glyph, ink)  # a zero is not a gap
             line.append(((glyph * max(1, thickness - 1)).ljust(thickness), ink))
         lines.append(line)
     return lines

@@ -10,7 +10,7 @@ from ...engine.run.options import OPTIONS, spell
 from ...engine.run.result import Finished
 from ...engine.run.truth import Distance
 from ...engine.search.beam import Pruned
-from ...engine.search.events import Event
+from ...engine.search.events import Evaluated, Event
 from ...engine.search.mpc import Acted
 from ...engine.wording import count, printable
 from ..ink import Line, length, spread, tinted, wrapped
@@ -119,7 +119,8 @@ def _truth_about(session: Session, event: Event) -> Line:
             )
     value = node.value_at(session.when)
     if value is not None and value < math.inf and max(after.low - value, value - after.high) >= FAR_OFF:
-        line.append((f" The value says {value:.1f}; the truth is {after}.", "warn"))
+        is_said = isinstance(event, Evaluated) and [*event.nodes] == [node]
+        line.append((f" {'The' if is_said else f'The value says {value:.1f}; the'} truth is {after}.", "warn"))
     if isinstance(event, Pruned):
         line += _pruning_verdict(session)
     return line

@@ -5,26 +5,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import Tensor
 
 from ...guides.protocols import PolicyQuery, ValueQuery, WorldQuery
 from ...world.state import Move, State, blocks_of, make_state
+from ..arrays import Array, Arrays, log_softmax
 from .network import Network
-from .scene import ABOVE_NOW, BELOW_IN_GOAL, BELOW_NOW, Scenes, make_scenes
+from .scene import ABOVE_NOW, BELOW_IN_GOAL, BELOW_NOW, Indices, Scenes, make_scenes
 
 TO_TABLE, TO_GOAL_SUPPORT, TO_OTHER, FIRST_MOVE, SECOND_MOVE = range(5)
 """The policy's and value's outputs for a block: its moves' scores, and the log-odds that it moves once and twice."""
 
 
-def expected_moves(outputs: Tensor, scenes: Scenes, count: int) -> Tensor:
-    """Each scene's distance, as the sum of its blocks' expected moves."""
-    moves = outputs[:, FIRST_MOVE:].sigmoid().sum(1)
-    return moves.new_zeros(count).index_add_(0, scenes.scene, moves)
+def expected_moves(outputs: Array, arrays: Arrays) -> Array:
+    """For each block. A scene's distance is the sum over its blocks."""
+    return 1 + arrays.xp.tanh(outputs[:, FIRST_MOVE:] / 2).sum(1) / 2  # two sigmoids, in a form that cannot overflow
 
 
-def move_scenes(transitions: Sequence[tuple[State, Move]]) -> tuple[Scenes, Tensor]:
+def move_scenes(transitions: Sequence[tuple[State, Move]]) -> tuple[Scenes, Indices]:
     """The states with each move's block and target marked, and the supports that each block may be given:
     none, the blocks now below and above it, and the two marked ones."""
     marks, marked, first = [], [], 0
@@ -35,8 +33,8 @@ def move_scenes(transitions: Sequence[tuple[State, Move]]) -> tuple[Scenes, Tens
         marked.append(pair)
         first += len(blocks)
     scenes = make_scenes([(state, state) for state, _ in transitions], marks)
-    named = torch.tensor(marked)[scenes.scene] % (first + 1)
-    return scenes, torch.cat((torch.full((first, 1), first), scenes.links[:, [BELOW_NOW, ABOVE_NOW]], named), 1)
+    named = np.array(marked)[scenes.scene] % (first + 1)
+    return scenes, np.column_stack((np.full(first, first), scenes.links[:, [BELOW_NOW, ABOVE_NOW]], named))
 
 
 @dataclass(frozen=True)
@@ -45,13 +43,12 @@ class RelationalPolicy:
 
     net: Network
 
-    @torch.inference_mode()
     def __call__(self, queries: Sequence[PolicyQuery]) -> list[NDArray[np.float64]]:
         possible = [problem.is_possible(state) for problem, state, _ in queries]
         pairs = [(state, problem.target) for (problem, state, _), ok in zip(queries, possible, strict=True) if ok]
         if pairs:
             scenes = make_scenes(pairs)
-            outputs, goal_support = self.net(scenes).double().numpy(), scenes.links[:, BELOW_IN_GOAL].numpy()
+            outputs, goal_support = self.net(scenes).astype(np.float64), scenes.links[:, BELOW_IN_GOAL]
         answers, first = [], 0
         for (_, state, moves), ok in zip(queries, possible, strict=True):
             if not ok:
@@ -63,9 +60,7 @@ class RelationalPolicy:
             own = outputs[tops]
             onto = np.where(goal_support[tops, None] == tops, own[:, [TO_GOAL_SUPPORT]], own[:, [TO_OTHER]])
             legal = np.column_stack((heights > 1, tops[:, None] != tops))
-            scores = np.column_stack((own[:, TO_TABLE], onto))[legal]
-            scores -= scores.max()
-            answers.append(scores - math.log(np.exp(scores).sum()))
+            answers.append(log_softmax(np.column_stack((own[:, TO_TABLE], onto))[legal]))
         return answers
 
 
@@ -73,14 +68,13 @@ class RelationalPolicy:
 class RelationalValue:
     net: Network
 
-    @torch.inference_mode()
     def __call__(self, queries: Sequence[ValueQuery]) -> list[float]:
         possible = [problem.is_possible(state) for problem, state in queries]
         pairs = [(state, problem.target) for (problem, state), ok in zip(queries, possible, strict=True) if ok]
         if not pairs:
             return [math.inf] * len(queries)
         scenes = make_scenes(pairs)
-        values = iter(expected_moves(self.net(scenes), scenes, len(pairs)).tolist())
+        values = iter(np.bincount(scenes.scene, expected_moves(self.net(scenes), self.net.arrays)).tolist())
         return [next(values) if ok else math.inf for ok in possible]
 
 
@@ -90,7 +84,6 @@ class RelationalWorld:
 
     net: Network
 
-    @torch.inference_mode()
     def __call__(self, queries: Sequence[WorldQuery]) -> list[State]:
         # A state that already has a doubled block cannot be described to the network, and is left as it is.
         readable = [len(set(blocks := blocks_of(state))) == len(blocks) for _, state, _ in queries]
@@ -98,7 +91,7 @@ class RelationalWorld:
         if not transitions:
             return [state for _, state, _ in queries]
         scenes, candidates = move_scenes(transitions)
-        below = candidates.gather(1, self.net(scenes).argmax(1, keepdim=True)).flatten().tolist()
+        below = candidates[np.arange(len(candidates)), self.net(scenes).argmax(1)].tolist()
         names = [block for state, _ in transitions for block in blocks_of(state)]
         towers: list[list[list[str]]] = [[] for _ in transitions]
         scene = scenes.scene.tolist()

@@ -1,19 +1,18 @@
 """Message passing along towers. A round reaches a whole tower, and costs time linear in the blocks."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
-import torch
-from torch import Tensor
-from torch.nn import functional as F
+import numpy as np
 
-from ..weights import Affine, Shape, Sizes, affine, affine_sizes
+from ..arrays import NUMPY, Array, Arrays
+from ..weights import Shape, Sizes, Weights, layered
 from .scene import FEATURES, LINKS, SWEEPS, Scenes
 
 OUTPUTS = 5
 _LINK_WIDTH, _PEAKS, _SUMS = 8, 12, 4
-_TOWER_GAP = 1e4
-"""Added once for each tower, so that a running maximum starts afresh at each. Messages are far smaller."""
+_TO_LINKS, _TO_TOWERS = LINKS * _LINK_WIDTH, SWEEPS * (_PEAKS + _SUMS)
+
+Affine = tuple[Array, Array]
 
 
 class Layer(NamedTuple):
@@ -24,72 +23,76 @@ class Layer(NamedTuple):
 
 
 def weight_sizes(shape: Shape) -> Sizes:
-    width, messages = shape.width, LINKS * _LINK_WIDTH + SWEEPS * (_PEAKS + _SUMS)
-    per_layer = {
+    width, messages = shape.width, _TO_LINKS + _TO_TOWERS
+    per_layer: Sizes = {
         "norm": (width,),
         "send": (messages, width),
         "up": (2 * width, width + messages),
         "down": (width, 2 * width),
     }
-    ends = {
+    ends: Sizes = {
         "read": (2 * width, FEATURES),
         "embed": (width, 2 * width),
         "final_norm": (width,),
         "head": (OUTPUTS, width),
     }
-    return affine_sizes(per_layer, shape.layers, ends)
+    return {
+        f"{name}.{part}": part_size
+        for name, size in (layered(per_layer, shape.layers) | ends).items()
+        for part, part_size in (("weight", size), ("bias", size[:1]))
+    }
+
+
+def _linear(x: Array, layer: Affine) -> Array:
+    y = x @ layer[0]
+    y += layer[1]
+    return y
 
 
 class Network:
-    def __init__(self, shape: Shape, weights: Mapping[str, Tensor]) -> None:
-        self.shape, self.weights = shape, weights
-        self.layers = [
-            Layer(*(affine(weights, f"{index}.{name}") for name in Layer._fields)) for index in range(shape.layers)
-        ]
-        self.read, self.embed, self.final_norm, self.head = (
-            affine(weights, name) for name in ("read", "embed", "final_norm", "head")
-        )
+    def __init__(self, shape: Shape, weights: Weights, arrays: Arrays = NUMPY) -> None:
+        def affine(name: str) -> Affine:
+            weight = weights[f"{name}.weight"]
+            return arrays.matrix(weight) if weight.ndim == 2 else weight, weights[f"{name}.bias"]
 
-    def __call__(self, scenes: Scenes) -> Tensor:
+        self.arrays = arrays
+        self.layers = [Layer(*(affine(f"{index}.{name}") for name in Layer._fields)) for index in range(shape.layers)]
+        self.read, self.embed, self.final_norm, self.head = map(affine, ("read", "embed", "final_norm", "head"))
+
+    def __call__(self, scenes: Scenes) -> Array:
         """blocks × OUTPUTS. Each role gives the outputs its own meaning."""
-        count, width, device = len(scenes.features), self.shape.width, scenes.features.device
-        linked = (scenes.links * LINKS + torch.arange(LINKS, device=device)).flatten()
-        sweeps = _Sweeps(scenes)
-        x = F.linear(F.linear(scenes.features, *self.read).relu_(), *self.embed)
+        arrays, count = self.arrays, len(scenes.features)
+        linked = arrays.array((scenes.links * LINKS + np.arange(LINKS)).ravel())
+        sweeps, nothing = _Sweeps(scenes, arrays), arrays.array(np.zeros((1, _TO_LINKS), np.float32))
+        x = _linear(arrays.relu(_linear(arrays.array(scenes.features), self.read)), self.embed)
         for layer in self.layers:
-            normed = torch.layer_norm(x, (width,), *layer.norm)
-            to_links, to_towers = (
-                F.linear(normed, *layer.send).relu_().split([LINKS * _LINK_WIDTH, SWEEPS * (_PEAKS + _SUMS)], 1)
-            )
-            from_links = F.pad(to_links, (0, 0, 0, 1)).view(-1, _LINK_WIDTH).index_select(0, linked).view(count, -1)
-            heard = torch.cat((normed, from_links, sweeps.pool(to_towers)), 1)
-            x = x + F.linear(F.linear(heard, *layer.up).relu_(), *layer.down)
-        return F.linear(torch.layer_norm(x, (width,), *self.final_norm), *self.head)
+            normed = arrays.layer_norm(x, *layer.norm)
+            sent = arrays.relu(_linear(normed, layer.send))
+            to_links = arrays.xp.concatenate((sent[:, :_TO_LINKS], nothing)).reshape(-1, _LINK_WIDTH)
+            from_links = arrays.rows(to_links, linked).reshape(count, -1)
+            heard = arrays.xp.concatenate((normed, from_links, sweeps.pool(sent[:, _TO_LINKS:])), 1)
+            x = x + _linear(arrays.relu(_linear(heard, layer.up)), layer.down)
+        return _linear(arrays.layer_norm(x, *self.final_norm), self.head)
 
 
 class _Sweeps:
     """For each block, the maximum and the sum of the messages of all the blocks below it, or above it, in a tower."""
 
-    def __init__(self, scenes: Scenes) -> None:
-        sweeps, count = scenes.order.shape
-        device = scenes.order.device
-        tower = (scenes.tower + count * torch.arange(sweeps, device=device)[:, None]).flatten()
-        self._gather = (scenes.order * sweeps + torch.arange(sweeps, device=device)[:, None]).flatten()
-        self._floor = tower.double() * _TOWER_GAP
-        self._first = torch.searchsorted(tower, tower)
+    def __init__(self, scenes: Scenes, arrays: Arrays) -> None:
+        sweeps = np.arange(SWEEPS)[:, None]
+        tower = (scenes.tower + len(scenes.features) * sweeps).ravel()
+        gather, first = (scenes.order * SWEEPS + sweeps).ravel(), tower.searchsorted(tower)
         # A block hears what had gathered one place before it; the first of a tower hears the padding's zeros.
-        places = torch.arange(len(tower), device=device)
-        self._before = torch.empty_like(places).index_copy_(
-            0, self._gather, torch.where(places > self._first, places - 1, len(tower))
-        )
+        places, before = np.arange(len(tower)), np.empty_like(tower)
+        before[gather] = np.where(places > first, places - 1, len(tower))
+        self.arrays, self._nothing = arrays, arrays.array(np.zeros((1, _PEAKS + _SUMS), np.float32))
+        self._tower, self._gather, self._first, self._before = map(arrays.array, (tower, gather, first, before))
 
-    def pool(self, messages: Tensor) -> Tensor:
-        lined_up = (
-            messages.reshape(-1, _PEAKS + _SUMS).index_select(0, self._gather).T.contiguous()
-        )  # channels × places
-        to_max, to_sum = lined_up.split([_PEAKS, _SUMS])
-        peaks = to_max.gather(1, (to_max.detach() + self._floor).cummax(1).indices)
-        running = to_sum.cumsum(1, dtype=torch.float64)
-        sums = (running - (running - to_sum).index_select(1, self._first)).float().log1p()
-        pooled = F.pad(torch.cat((peaks, sums)).T, (0, 0, 0, 1))
-        return pooled.index_select(0, self._before).view(len(messages), -1)
+    def pool(self, messages: Array) -> Array:
+        arrays, xp = self.arrays, self.arrays.xp
+        lined_up = arrays.rows(messages.reshape(-1, _PEAKS + _SUMS), self._gather)  # places × channels
+        peaks, to_sum = arrays.running_max(lined_up[:, :_PEAKS].T, self._tower).T, lined_up[:, _PEAKS:]
+        running = to_sum.cumsum(0, dtype=xp.float64)
+        sums = xp.log1p(arrays.single(running - arrays.rows(running - to_sum, self._first)))
+        pooled = xp.concatenate((xp.concatenate((peaks, sums), 1), self._nothing))
+        return arrays.rows(pooled, self._before).reshape(len(messages), -1)

@@ -5,9 +5,7 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import Tensor
 
 from ...world.state import State
 
@@ -18,14 +16,12 @@ Indices = NDArray[np.int64]
 class Scenes(NamedTuple):
     """Many scenes as one list of blocks, each scene's in the order of its state. Index `blocks` stands for none."""
 
-    features: Tensor  # blocks × FEATURES: on the table and clear, now and in the goal; same support; two marks
-    links: Tensor  # blocks × LINKS: the next block below and above, now and in the goal, then the four joint ones
-    order: Tensor  # SWEEPS × blocks: up and down the towers, now and in the goal
-    tower: Tensor  # SWEEPS × blocks: the count of towers passed, along each order
-    scene: Tensor  # blocks
-
-    def to(self, device: torch.device) -> "Scenes":
-        return Scenes(*(tensor.to(device) for tensor in self))
+    features: NDArray[np.float32]
+    """blocks × FEATURES: on the table and clear, now and in the goal; same support; two marks."""
+    links: Indices  # blocks × LINKS: the next block below and above, now and in the goal, then the four joint ones
+    order: Indices  # SWEEPS × blocks: up and down the towers, now and in the goal
+    tower: Indices  # SWEEPS × blocks: the count of towers passed, along each order
+    scene: Indices  # blocks
 
 
 BELOW_NOW, ABOVE_NOW, BELOW_IN_GOAL, ABOVE_IN_GOAL = range(4)
@@ -59,7 +55,7 @@ def make_scenes(pairs: Sequence[tuple[State, State]], marks: Sequence[tuple[int,
     sweep_orders = np.stack([*orders, *(order[::-1] for order in orders)])
     sweep_towers = np.stack([*towers, *(tower[-1] - tower[::-1] for tower in towers)])
     scene = np.repeat(np.arange(len(pairs)), sizes)
-    return Scenes(*map(torch.from_numpy, (features, links, sweep_orders, sweep_towers, scene)))
+    return Scenes(features, links, sweep_orders, sweep_towers, scene)
 
 
 def _tower_numbers(states: Sequence[State]) -> Indices:

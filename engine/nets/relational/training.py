@@ -3,6 +3,7 @@
 import random
 from itertools import pairwise
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional as F
@@ -25,14 +26,15 @@ def batch_loss(net: Network, recipe: Recipe, rng: random.Random) -> Tensor:
     if recipe.role == "world":
         return _world_loss(net, rng, sizes)
     examples = [_example(rng, size, stuck=recipe.role == "policy" and rng.random() < _STUCK_SHARE) for size in sizes]
-    scenes = make_scenes([(example.state, example.goal.towers) for example in examples]).to(net.head[0].device)
-    outputs = net(scenes)
+    scenes = make_scenes([(example.state, example.goal.towers) for example in examples])
+    outputs, scene = net(scenes), net.arrays.array(scenes.scene)
     moves = [[block in each.misplaced, block in each.detours] for each in examples for block in blocks_of(each.state)]
     per_block = F.binary_cross_entropy_with_logits(outputs[:, FIRST_MOVE:], outputs.new_tensor(moves))
     if recipe.role == "policy":
-        return _policy_loss(outputs, scenes.scene, examples) + per_block
+        return _policy_loss(outputs, scene, examples) + per_block
     truths = outputs.new_tensor([example.upper_bound for example in examples])
-    return 0.3 * F.smooth_l1_loss(expected_moves(outputs, scenes, len(examples)), truths, beta=0.3) + per_block
+    distances = torch.zeros_like(truths).index_add_(0, scene, expected_moves(outputs, net.arrays))
+    return 0.3 * F.smooth_l1_loss(distances, truths, beta=0.3) + per_block
 
 
 def _varied_state(rng: random.Random, blocks: list[Block]) -> State:
@@ -96,6 +98,6 @@ def _world_loss(net: Network, rng: random.Random, sizes: list[int]) -> Tensor:
         index: dict[Block | None, int] = {block: number for number, block in enumerate(blocks_of(state), len(truths))}
         after = supports(apply_move(state, move))
         truths += [index.get(after[block], len(candidates)) for block in blocks_of(state)]
-    right = (candidates == torch.tensor(truths)[:, None]).to(net.head[0].device)
-    scores = net(scenes.to(right.device)).log_softmax(1)
+    right = net.arrays.array(candidates == np.array(truths)[:, None])
+    scores: Tensor = net(scenes).log_softmax(1)
     return -scores.masked_fill(~right, -torch.inf).logsumexp(1).mean()

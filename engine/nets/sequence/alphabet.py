@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from ...guides.protocols import Unreadable
-from ...world.state import TABLE, Block, Move, Plan, State, Tower, make_state
+from ...world.state import TABLE, Block, Move, Plan, State, make_state
 
 LETTERS = "abcdefghijkl"
 DIGITS = "0123456789"
 PAD, END = " ", "$"
 VOCABULARY = PAD + LETTERS + DIGITS + ";?|_" + END
-_MOST_TOWERS = 20_000
+
+Prompt = tuple[str, str]
+"""An opening that many prompts share, which a network reads only once, and the rest. The opening may be empty."""
 
 
 class Spelling:
@@ -20,32 +22,29 @@ class Spelling:
         names = [*blocks, *(f"?{letter}" for letter in LETTERS[len(blocks) :])]
         self.name = dict(zip(LETTERS, names, strict=True))
         self.letter: dict[Block | None, str] = {TABLE: "_"} | {name: letter for letter, name in self.name.items()}
-        self._towers: dict[Tower, str] = {}
+        self._as_named = tuple(blocks) == tuple(LETTERS[: len(blocks)])
 
     def state(self, state: State) -> str:
-        try:
-            return ";".join(map(self._towers.__getitem__, state))
-        except KeyError:
-            self._towers = {} if len(self._towers) > _MOST_TOWERS else self._towers
-            spelled = ["".join([self.letter[block] for block in tower]) for tower in state]
-            self._towers.update(zip(state, spelled, strict=True))
-            return ";".join(spelled)
+        if self._as_named:  # the usual case, at a third of the cost
+            return ";".join(map("".join, state)).replace("?", "")
+        return ";".join(["".join(map(self.letter.__getitem__, tower)) for tower in state])
 
     def plan(self, plan: Plan) -> str:
         return "".join(self.letter[block] + self.letter[target] for block, target in plan)
 
-    def goal_prompt(self, state: State, target: State) -> str:
-        return f"{self.state(state)}?{self.state(target)}|"
+    def goal_prompt(self, state: State, target: State) -> Prompt:
+        return self.state(target) + "?", self.state(state) + "|"
 
-    def move_prompt(self, state: State, move: Move) -> str:
-        return f"{self.state(state)}?{self.plan([move])}|"
+    def move_prompt(self, state: State, move: Move) -> Prompt:
+        return "", f"{self.state(state)}?{self.letter[move[0]]}{self.letter[move[1]]}|"
 
     def read_state(self, written: str) -> State:
         """The towers as written, whichever blocks they hold."""
-        towers = written.removesuffix(END).split(";")
-        if not any(towers) or not set("".join(towers)) <= self.name.keys():
+        try:
+            towers = written.removesuffix(END).split(";")
+            return make_state([map(self.name.__getitem__, tower) for tower in towers]) or Unreadable(written)
+        except KeyError:
             return Unreadable(written)
-        return make_state([self.name[letter] for letter in tower] for tower in towers)
 
     def read_plan(self, written: str) -> list[Move]:
         """The moves as written, legal or not, up to the first pair of characters that is not a move."""

@@ -3,33 +3,35 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from operator import add
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
 from ...guides.protocols import PolicyQuery, ValueQuery, WorldQuery
 from ...world.problem import Problem
-from ...world.state import LegalMoves, Move, State
-from .alphabet import DIGITS, LETTERS, VOCABULARY, spelling
-from .transformer import Transformer, make_batch
+from ...world.state import Block, Move, State
+from ..arrays import log_softmax
+from .alphabet import DIGITS, LETTERS, VOCABULARY, Prompt, spelling
+from .transformer import Transformer
 
 _ID = {character: index for index, character in enumerate(VOCABULARY)}
 _DIGIT_IDS = slice(_ID[DIGITS[0]], _ID[DIGITS[-1]] + 1)
-_DIGIT_VALUES = torch.arange(len(DIGITS), dtype=torch.float32)
+_MOMENTS = np.array([(1, digit) for digit in range(len(DIGITS))], np.float32)
 
 
-def _goal_prompt(problem: Problem, state: State) -> str:
+def _goal_prompt(problem: Problem, state: State) -> Prompt:
     return spelling(problem.blocks).goal_prompt(state, problem.target)
 
 
 @lru_cache(maxsize=8192)
-def _outline(towers: tuple[tuple[str, bool], ...]) -> tuple[str, NDArray[np.int64]]:
-    """From each tower's top letter and whether it is stacked: the letters that can move, and where the two scores
-    of each legal move are in a row of outputs."""
-    moves = LegalMoves(tuple((top,) * (1 + stacked) for top, stacked in towers))
-    second = [(1 + moves.tops.index(block)) * len(VOCABULARY) + _ID[target or "_"] for block, target in moves]
-    return "".join(moves.tops), np.array([[_ID[block] for block, _ in moves], second])
+def _outline(blocks: tuple[Block, ...], moves: tuple[Move, ...]) -> tuple[str, NDArray[np.int64]]:
+    """The letters that can move, and where the two scores of each move are in a row of outputs."""
+    spelled = spelling(blocks).plan(moves)
+    firsts, seconds = spelled[::2], spelled[1::2]
+    tops = "".join(dict.fromkeys(firsts))
+    after = [(1 + tops.index(x)) * len(VOCABULARY) + _ID[y] for x, y in zip(firsts, seconds, strict=True)]
+    return tops, np.array([[_ID[x] for x in firsts], after])
 
 
 @dataclass(frozen=True)
@@ -38,17 +40,11 @@ class SequencePolicy:
 
     net: Transformer
 
-    @torch.inference_mode()
-    def __call__(self, queries: Sequence[PolicyQuery]) -> list[NDArray[np.float32]]:
+    def __call__(self, queries: Sequence[PolicyQuery]) -> list[list[float]]:
         prompts = [_goal_prompt(problem, state) for problem, state, _ in queries]
-        outlines = [
-            _outline(tuple([(tower[-1], len(tower) > 1) for tower in prompt.partition("?")[0].split(";")]))
-            for prompt in prompts
-        ]
-        tops = [letters for letters, _ in outlines]
-        scores = self.net.logits(make_batch(prompts, tops, alternatives=True), 1 + max(map(len, tops))).log_softmax(-1)
-        rows = scores.numpy().reshape(len(queries), -1)
-        return [row[places].sum(0) for row, (_, places) in zip(rows, outlines, strict=True)]
+        tops, places = zip(*[_outline(problem.blocks, tuple(moves)) for problem, _, moves in queries], strict=True)
+        rows = log_softmax(self.net.logits(prompts, tops, alternatives=True)).reshape(len(queries), -1)
+        return [[*map(add, *row.take(both).tolist())] for row, both in zip(rows, places, strict=True)]
 
     def propose(self, queries: Sequence[ValueQuery]) -> list[list[Move]]:
         # An optimal plan moves no block more than twice, and a move is two characters.
@@ -62,10 +58,11 @@ class SequenceValue:
 
     net: Transformer
 
-    @torch.inference_mode()
     def __call__(self, queries: Sequence[ValueQuery]) -> list[float]:
-        logits = self.net.logits(make_batch([_goal_prompt(*query) for query in queries]), 1)
-        return (logits[:, 0, _DIGIT_IDS].softmax(-1) @ _DIGIT_VALUES).tolist()
+        logits = self.net.logits([_goal_prompt(*query) for query in queries])
+        digits = logits[:, 0, _DIGIT_IDS]
+        weights = np.exp(digits - np.maximum.reduce(digits, 1, keepdims=True))
+        return [moves / total for total, moves in weights.dot(_MOMENTS).tolist()]
 
 
 @dataclass(frozen=True)

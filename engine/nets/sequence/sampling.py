@@ -4,18 +4,20 @@ import zlib
 from collections.abc import Sequence
 
 import numpy as np
-import torch
 
 from ...world.problem import Problem
 from ...world.state import Block, Move, Plan, State
-from .alphabet import END, PAD, VOCABULARY, Spelling, spelling
-from .transformer import Transformer, make_batch, token_ids
+from ..arrays import log_softmax
+from .alphabet import END, PAD, VOCABULARY, Prompt, Spelling, spelling
+from .batch import PAD_ID, token_ids
+from .transformer import Transformer
 
 
-def _sample(net: Transformer, draws: Sequence[tuple[str, int, float]], limit: int) -> list[str]:
+def _sample(net: Transformer, draws: Sequence[tuple[Prompt, int, float]], limit: int) -> list[str]:
     """For each prompt, seed and temperature."""
+    size = limit, len(VOCABULARY)
     noise = [
-        temperature * np.random.default_rng([seed, zlib.crc32(prompt.encode())]).gumbel(size=(limit, len(VOCABULARY)))
+        temperature * np.random.default_rng([seed, zlib.crc32("".join(prompt).encode())]).gumbel(size=size)
         for prompt, seed, temperature in draws
     ]
     return net.complete([prompt for prompt, _, _ in draws], limit, np.array(noise, np.float32))
@@ -26,18 +28,19 @@ def _sorted(letters: Spelling, state: State) -> State:
     return tuple(sorted(state, key=lambda tower: letters.state((tower,))))
 
 
-def _goal_prompt(letters: Spelling, problem: Problem) -> str:
+def _goal_prompt(letters: Spelling, problem: Problem) -> Prompt:
     return letters.goal_prompt(_sorted(letters, problem.start), _sorted(letters, problem.target))
 
 
 def sample_plans(
     net: Transformer, problem: Problem, blocks: tuple[Block, ...], draws: Sequence[tuple[Plan, int]], temperature: float
 ) -> list[list[Move]]:
-    """For each opening and seed, a plan that begins with the opening. `blocks` are in the order of their letters."""
+    """For each beginning of a plan and seed, a whole plan. `blocks` are in the order of their letters."""
     letters, most = spelling(blocks), 2 * len(blocks)
-    prompts = [(_goal_prompt(letters, problem) + letters.plan(opening), seed, temperature) for opening, seed in draws]
+    goal, start = _goal_prompt(letters, problem)
+    prompts = [((goal, start + letters.plan(begun)), seed, temperature) for begun, seed in draws]
     written = _sample(net, prompts, 2 * most)
-    return [[*opening, *letters.read_plan(text)][:most] for (opening, _), text in zip(draws, written, strict=True)]
+    return [[*begun, *letters.read_plan(text)][:most] for (begun, _), text in zip(draws, written, strict=True)]
 
 
 def sample_states(
@@ -49,7 +52,6 @@ def sample_states(
     return [letters.read_state(text) for text in _sample(net, prompts, 2 * len(blocks) + 2)]
 
 
-@torch.inference_mode()
 def plan_likelihoods(
     net: Transformer, problem: Problem, blocks: tuple[Block, ...], plans: Sequence[Plan]
 ) -> list[float]:
@@ -57,7 +59,7 @@ def plan_likelihoods(
     letters = spelling(blocks)
     answers = [letters.plan(plan) + END for plan in plans]
     longest = max(map(len, answers))
-    batch = make_batch([_goal_prompt(letters, problem)] * len(plans), [answer[:-1] for answer in answers])
+    logits = net.logits([_goal_prompt(letters, problem)] * len(plans), [answer[:-1] for answer in answers])
     ids = token_ids([answer.ljust(longest, PAD) for answer in answers])
-    scores = net.logits(batch, longest).log_softmax(-1).gather(2, ids[:, :, None])[:, :, 0]
-    return scores.masked_fill(ids == VOCABULARY.index(PAD), 0).sum(1).tolist()
+    scores = np.take_along_axis(log_softmax(logits), ids[:, :, None], 2)[:, :, 0]
+    return [*map(float, scores.sum(1, where=ids != PAD_ID))]

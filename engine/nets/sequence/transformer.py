@@ -1,185 +1,167 @@
-"""A small causal transformer over characters."""
+"""A small causal transformer over characters.
 
-from collections.abc import Mapping, Sequence
+It is built to be quick in small batches. The heads share one set of keys and values (Shazeer 2019), a layer has one
+RMSNorm and no biases, and attention scores are capped so that they need no shifting. Each character is embedded
+with the one before it, which spares a layer finding what a block stands on.
+"""
+
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import Tensor
-from torch.nn import functional as F
 
+from ..arrays import NUMPY, Array, Arrays
 from ..recipe import HEADS
-from ..weights import Affine, Shape, Sizes, affine, affine_sizes
-from .alphabet import END, PAD, VOCABULARY
+from ..weights import Shape, Sizes, Weights, layered
+from .alphabet import END, VOCABULARY, Prompt
+from .batch import make_batch, pair, text_of
 
 CONTEXT = 128
-_TO_IDS = bytes.maketrans(VOCABULARY.encode(), bytes(range(len(VOCABULARY))))
-_TO_TEXT = bytes.maketrans(bytes(range(len(VOCABULARY))), VOCABULARY.encode())
-_HIDDEN = np.float32("-inf")
 _END_ID = VOCABULARY.index(END)
+_SCORES = (np.float32(-50), np.float32(50))
+"""Powers of two that can be summed, and squared by a gradient, in 32 bits."""
 _MANY_ROWS = 16
-_CONVOLVED_ROWS = 128
-"""Only full batches, because oneDNN compiles and keeps a kernel for every shape that it meets."""
+
+Cache = list[Array]
+"""Each layer's keys and values so far: rows × columns × two heads' width."""
+
+
+class Layer(NamedTuple):
+    query: Array
+    key_value: Array
+    mix: Array
+    up: Array
+    down: Array
 
 
 def weight_sizes(shape: Shape) -> Sizes:
     width, letters = shape.width, len(VOCABULARY)
-    per_layer = {
-        "attention_norm": (width,),
-        "query": (width, width),
-        "key_value": (2 * width, width),
-        "mix": (width, width),
-        "mlp_norm": (width,),
-        "up": (4 * width, width),
-        "down": (width, 4 * width),
+    per_layer: Sizes = {
+        "query.weight": (width, width),
+        "key_value.weight": (2 * width // HEADS, width),
+        "mix.weight": (width, width),
+        "up.weight": (width, width),
+        "down.weight": (width, width),
     }
-    ends = {"final_norm": (width,), "head": (letters, width)}
-    return {"token": (letters, width), "position": (CONTEXT, width)} | affine_sizes(per_layer, shape.layers, ends)
-
-
-class Cache:
-    """Each layer's keys and values so far, in room set aside for all that will follow."""
-
-    def __init__(self, shape: Shape, rows: int, columns: int) -> None:
-        self.kept = torch.empty(shape.layers, 2, rows, HEADS, columns, shape.width // HEADS)
-
-    def extend(self, layer: int, new: Tensor, seen: int) -> Tensor:
-        kept = self.kept[layer].narrow(3, 0, seen)
-        kept.narrow(3, seen - new.shape[3], new.shape[3]).copy_(new)
-        return kept
-
-
-class Layer(NamedTuple):
-    attention_norm: Affine
-    query: Affine
-    key_value: Affine
-    mix: Affine
-    mlp_norm: Affine
-    up: Affine
-    down: Affine
-
-
-class Batch(NamedTuple):
-    ids: Tensor  # rows × columns
-    positions: Tensor  # rows × columns
-    mask: Tensor  # rows × 1 × columns × columns seen; 0 where a column may look, else -inf
-
-    def to(self, device: torch.device) -> "Batch":
-        return Batch(*(tensor.to(device) for tensor in self))
-
-
-def token_ids(rows: Sequence[str]) -> Tensor:
-    """Texts of equal length as a matrix."""
-    ids = np.frombuffer("".join(rows).encode().translate(_TO_IDS), np.uint8)
-    return torch.from_numpy(ids.astype(np.int64).reshape(len(rows), -1))
-
-
-def make_batch(prompts: Sequence[str], tails: Sequence[str] = (), *, alternatives: bool = False) -> Batch:
-    """Pad prompts on the left and tails on the right, so that the outputs worth reading are the last columns.
-
-    With `alternatives`, each character of a tail follows the prompt directly and sees none of the others, so one
-    row answers for all of them.
-    """
-    tails = tails or [""] * len(prompts)
-    before, after = max(map(len, prompts)), max(map(len, tails))
-    rows = [prompt.rjust(before, PAD) + tail.ljust(after, PAD) for prompt, tail in zip(prompts, tails, strict=True)]
-    positions, mask = _layouts(before, after, alternatives)
-    lengths = np.array([len(prompt) for prompt in prompts])
-    return Batch(token_ids(rows), torch.from_numpy(positions[lengths]), torch.from_numpy(mask[lengths]))
-
-
-@lru_cache(maxsize=256)
-def _layouts(before: int, after: int, alternatives: bool) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
-    """A row's positions and mask, for each length of prompt."""
-    columns = np.arange(before + after)
-    order = np.minimum(columns, before) if alternatives else columns
-    positions = order - (before - np.arange(before + 1))[:, None]
-    visible = (order < order[:, None]) & (positions >= 0)[:, None, None, :] | (columns == columns[:, None])
-    return np.maximum(positions, 0), np.where(visible, np.float32(0), _HIDDEN)
-
-
-def _linear(x: Tensor, layer: Affine) -> Tensor:
-    """On a large batch, as a 1×1 convolution: torch gives that to oneDNN, which on AMD processors is twice as fast."""
-    rows, columns, _ = x.shape
-    if rows % _CONVOLVED_ROWS or columns == 1 or layer[0].requires_grad:
-        return F.linear(x, *layer)
-    return F.conv2d(x.contiguous().unsqueeze(2).permute(0, 3, 1, 2), layer[0][:, :, None, None], layer[1]).squeeze(3).mT
+    ends: Sizes = dict.fromkeys(("token", "previous", "head.weight"), (letters, width))
+    return ends | {"position": (CONTEXT, width)} | layered(per_layer, shape.layers)
 
 
 class Transformer:
-    def __init__(self, shape: Shape, weights: Mapping[str, Tensor]) -> None:
-        self.shape, self.weights = shape, weights
+    def __init__(self, shape: Shape, weights: Weights, arrays: Arrays = NUMPY) -> None:
+        self.shape, self.weights, self.arrays = shape, weights, arrays
         self.layers = [
-            Layer(*(affine(weights, f"{index}.{name}") for name in Layer._fields)) for index in range(shape.layers)
+            Layer(*(arrays.matrix(weights[f"{index}.{name}.weight"]) for name in Layer._fields))
+            for index in range(shape.layers)
         ]
-        self.final_norm, self.head = affine(weights, "final_norm"), affine(weights, "head")
-        self._openings: Tensor | None = None
-        if not weights["token"].requires_grad:  # fixed weights open every character at every position the same way
-            ids, positions = torch.meshgrid(torch.arange(len(VOCABULARY)), torch.arange(CONTEXT), indexing="xy")
-            self._openings = torch.cat([*self._open(ids, positions)], 2).flatten(0, 1)
+        self.head = arrays.matrix(weights["head.weight"])
+        self._ones = arrays.array(np.ones((2 * CONTEXT, 1), np.float32))
+        self._average = arrays.array(np.full((shape.width, 1), 1 / shape.width, np.float32))
+        self._tables = self._tabulate()
+        # An opening is read by itself, so that its floats do not depend on which batch first brought it.
+        self._remembered = lru_cache(maxsize=1024)(lambda opening: np.array(self._read([opening])))
 
-    def _open(self, ids: Tensor, positions: Tensor) -> Sequence[Tensor]:
-        """The embeddings, and the first layer's queries and its keys and values."""
-        width, first = self.shape.width, self.layers[0]
-        if self._openings is not None:
-            return torch.embedding(self._openings, torch.add(ids, positions, alpha=len(VOCABULARY))).split_with_sizes(
-                (width, width, 2 * width), 2
-            )
-        x = F.embedding(ids, self.weights["token"]) + F.embedding(positions, self.weights["position"])
-        normed = torch.layer_norm(x, (width,), *first.attention_norm)
-        key_values = F.linear(normed, *first.key_value)
-        return x, F.linear(normed, *first.query), key_values
+    def logits(self, prompts: Sequence[Prompt], tails: Sequence[str] = (), alternatives: bool = False) -> Array:
+        """Scores for the character after each prompt, and after each of its tail's: rows × (1 + tail) × vocabulary."""
+        read, batch = 1 + max(map(len, tails), default=0), make_batch(prompts, tails, alternatives).on(self.arrays)
+        return self._forward(*batch, read, self._recall(prompts)).reshape(len(prompts), read, -1)
 
-    def logits(self, batch: Batch, read: int, cache: Cache | None = None) -> Tensor:
-        """Scores for the next character after each of the last `read` columns: rows × read × vocabulary."""
-        ids, positions, mask = batch
-        (rows, columns), width = ids.shape, self.shape.width
-        x, queries, key_values = self._open(ids, positions)
-        for index, layer in enumerate(self.layers):
-            if index:
-                queries = torch.layer_norm(x, (width,), *layer.attention_norm)
-                key_values = _linear(queries, layer.key_value)
-            if layer is self.layers[-1] and read < columns:  # no later layer needs the other columns
-                x, queries, mask = x[:, -read:], queries[:, -read:], mask[:, :, -read:]
-            if index:
-                queries = _linear(queries, layer.query)
-            both = key_values.view(rows, columns, 2, HEADS, -1).permute(2, 0, 3, 1, 4)  # 2 × rows × heads × columns × …
-            keys, values = (cache.extend(index, both, mask.shape[3]) if cache else both).unbind()
-            attended = F.scaled_dot_product_attention(
-                queries.view(rows, -1, HEADS, width // HEADS).transpose(1, 2), keys, values, mask
-            )
-            x = _linear(attended.transpose(1, 2).flatten(2), layer.mix).add_(x)
-            hidden = _linear(torch.layer_norm(x, (width,), *layer.mlp_norm), layer.up)
-            x = _linear(hidden.relu_(), layer.down).add_(x)
-        return F.linear(torch.layer_norm(x, (width,), *self.final_norm), *self.head)
-
-    @torch.inference_mode()
-    def complete(self, prompts: Sequence[str], limit: int, noise: NDArray[np.float32] | None = None) -> list[str]:
+    def complete(self, prompts: Sequence[Prompt], limit: int, noise: NDArray[np.float32] | None = None) -> list[str]:
         """Continuations of at most `limit` characters, each up to and including its end mark.
 
         Each character is the likeliest once `noise` (rows × limit × vocabulary) is added to the scores. Gumbel noise
         times a temperature makes that a sample at the temperature.
         """
-        batch = make_batch(prompts)
-        columns = batch.ids.shape[1]
-        limit = min(limit, CONTEXT - columns)
-        mask, positions = F.pad(batch.mask[:, :, -1:], (0, limit)), batch.positions[:, -1:]
-        cache = Cache(self.shape, len(prompts), columns + limit)
-        written = np.zeros((len(prompts), limit), np.uint8)
+        (pairs, positions, visible), cache = make_batch(prompts), self._recall(prompts)
+        scores = self._forward(pairs, positions, visible, 1, cache)
+        last, positions, columns = pairs[:, -1:] % len(VOCABULARY), positions[:, -1:], visible.shape[3]
+        limit = min(limit, CONTEXT - positions.max())
+        # Only padding is hidden from a new character, and siblings' prompts have none.
+        unhidden = None if len(visible) == 1 else np.pad(visible[:, -1:], [(0, 0)] * 3 + [(0, limit)], "edge")
+        written = np.zeros((limit, len(prompts)), np.uint8)
         rows, going = np.arange(len(prompts)), np.ones(len(prompts), bool)
         for step in range(limit):
-            scores = self.logits(batch, 1, cache).numpy()[:, 0]
-            written[rows, step] = ids = (scores if noise is None else scores + noise[rows, step]).argmax(1)
+            written[step][rows] = ids = (scores if noise is None else scores + noise[rows, step]).argmax(1)
             going &= ids != _END_ID
-            if not (left := np.count_nonzero(going)):
+            if not (left := np.count_nonzero(going)) or step == limit - 1:
                 break
             if 2 * left <= len(rows) and len(rows) > _MANY_ROWS:  # a few long answers should not carry the whole batch
-                still = torch.from_numpy(np.flatnonzero(going))
-                cache.kept, mask, positions = cache.kept[:, :, still], mask[still], positions[still]
-                rows, ids, going = rows[going], ids[going], going[going]
-            positions = positions + 1
-            batch = Batch(torch.from_numpy(ids[:, None]), positions, mask.narrow(3, 0, columns + step + 1))
-        texts = (row.tobytes().translate(_TO_TEXT).decode().partition(END) for row in written)
-        return [text + end for text, end, _ in texts]
+                cache, unhidden = [kept[going] for kept in cache], None if unhidden is None else unhidden[going]
+                positions, rows, ids, last, going = (each[going] for each in (positions, rows, ids, last, going))
+            pairs, last, positions = pair(last, ids[:, None]), ids[:, None], positions + 1
+            seen = None if unhidden is None else unhidden[..., : columns + step + 1]
+            scores = self._forward(pairs, positions, seen, 1, cache)
+        return ["".join(text_of(row).partition(END)[:2]) for row in written.T]
+
+    def _forward(self, pairs: Array, positions: Array, visible: Array | None, read: int, cache: Cache) -> Array:
+        """Scores after the last `read` columns of each row, one under another. The columns are added to the cache."""
+        arrays, dot, width, (rows, columns) = self.arrays, self.arrays.dot, self.shape.width, pairs.shape
+        embedded = arrays.rows(self._tables[0], pairs.ravel()) + arrays.rows(self._tables[1], positions.ravel())
+        x, queries, key_values = embedded[:, :width], embedded[:, width : 2 * width], embedded[:, 2 * width :]
+        for index, layer in enumerate(self.layers):
+            if index:
+                queries = self._norm(x)
+                key_values = dot(queries, layer.key_value)
+            key_values = key_values.reshape(rows, columns, -1)
+            if index < len(cache):
+                cache[index] = arrays.xp.concatenate((cache[index], key_values), 1)
+            else:
+                cache.append(key_values)
+            if read < columns and layer is self.layers[-1]:  # no later layer needs the other columns
+                if not read:
+                    return None
+                x, queries = _last(x, rows, read), _last(queries, rows, read)
+                visible = None if visible is None else visible[:, -read:]
+            attended = self._attend(dot(queries, layer.query) if index else queries, cache[index], visible)
+            x = x + dot(attended, layer.mix)
+            x = x + dot(arrays.relu(dot(x, layer.up)), layer.down)
+        return dot(self._norm(x), self.head)
+
+    def _tabulate(self) -> list[Array]:
+        """For each pair of characters, and for each position: its share of the embedding, and of the first layer's
+        queries, keys and values."""
+        weights, first, tables = self.weights, self.layers[0], []
+        pairs = (weights["previous"][:, None] + weights["token"]).reshape(-1, self.shape.width)
+        for x in (pairs, weights["position"]):
+            normed = self._norm(x)
+            tables.append(self.arrays.xp.concatenate((x, normed @ first.query, normed @ first.key_value), 1))
+        return tables
+
+    def _norm(self, x: Array) -> Array:
+        return x / self.arrays.xp.sqrt(self.arrays.dot(x * x, self._average))
+
+    def _attend(self, queries: Array, key_values: Array, visible: Array | None) -> Array:
+        (rows, seen, _), head = key_values.shape, self.shape.width // HEADS
+        scores = queries.reshape(rows, -1, head) @ key_values[:, :, :head].mT  # rows × (columns · heads) × seen
+        weights = self.arrays.xp.exp2(scores.clip(*_SCORES))
+        if visible is not None:
+            weights = (weights.reshape(rows, -1, HEADS, seen) * visible).reshape(scores.shape)
+        return (weights @ key_values[:, :, head:] / (weights @ self._ones[:seen])).reshape(queries.shape)
+
+    def _recall(self, prompts: Sequence[Prompt]) -> Cache:
+        """The openings' keys and values, padded on the right. Either every prompt has an opening, or none has."""
+        if not prompts[0][0]:
+            return []
+        if self.arrays.learning:
+            return self._read([opening for opening, _ in prompts])
+        if len(prompts) == 1:
+            return [*self._remembered(prompts[0][0])]
+        places: dict[str, int] = {}
+        chosen = [places.setdefault(opening, len(places)) for opening, _ in prompts]
+        kept = np.zeros(
+            (self.shape.layers, len(places), max(map(len, places)), 2 * self.shape.width // HEADS), np.float32
+        )
+        for place, opening in enumerate(places):
+            kept[:, place : place + 1, : len(opening)] = self._remembered(opening)
+        return list(kept if len(places) == len(prompts) else kept.take(chosen, 1))
+
+    def _read(self, openings: Sequence[str]) -> Cache:
+        cache: Cache = []
+        self._forward(*make_batch([("", "")] * len(openings), openings).on(self.arrays), 0, cache)
+        return cache
+
+
+def _last(x: Array, rows: int, columns: int) -> Array:
+    return x.reshape(rows, -1, x.shape[1])[:, -columns:].reshape(rows * columns, -1)

@@ -1,0 +1,75 @@
+"""The array operations that the networks are written in, once for both libraries.
+
+A trained network runs on numpy, which starts ten times sooner than torch and is quicker at these sizes. Training runs
+the same code on torch, through `tensors.py`.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
+
+Array = Any
+"""A numpy array or a torch tensor."""
+NORM_EPSILON = 1e-5
+_ZERO, _INFINITY = np.float32(0), np.float32("inf")
+RUN_GAP = 1e4
+"""Added once for each run, so that a running maximum starts afresh at each. The values are far smaller."""
+
+
+class Arrays:
+    """What numpy and torch spell differently. For the rest, `xp` is the library itself."""
+
+    xp: ModuleType = np
+    learning = False
+    dot: Callable[[Array, Array], Array] = staticmethod(np.ndarray.dot)
+    """The product of two matrices. On small ones it takes half as long as `@`."""
+
+    def array(self, given: NDArray[Any]) -> Array:
+        return given
+
+    def matrix(self, weight: Array) -> Array:
+        """A weight that is stored outputs × inputs, as the right side of a product."""
+        return np.ascontiguousarray(weight.T)
+
+    def single(self, x: Array) -> Array:
+        return x.astype(np.float32)
+
+    def rows(self, table: Array, indices: Array) -> Array:
+        return table.take(indices, 0)
+
+    def relu(self, x: Array) -> Array:
+        """May overwrite x."""
+        return x.clip(_ZERO, _INFINITY, x)  # with two bounds it is vectorised, and `maximum` is not
+
+    def layer_norm(self, x: Array, gain: Array, shift: Array) -> Array:
+        average = np.full((len(gain), 1), 1 / len(gain), np.float32)
+        x = x - x @ average
+        return x / np.sqrt((x * x) @ average + NORM_EPSILON) * gain + shift
+
+    def running_max(self, x: Array, runs: Array) -> Array:
+        """Along each row, within each run. `runs` numbers the columns, and never falls."""
+        floor = runs * RUN_GAP
+        return self.single(np.maximum.accumulate(np.add(x, floor, order="C"), 1) - floor)
+
+
+NUMPY = Arrays()
+
+
+@cache
+def prepare_numpy() -> None:
+    """Threads cost more than they save at these sizes, and their number would change the floats."""
+    threadpool_limits(1, "blas")
+    # Once glibc has freed a block this large, it reuses smaller ones and does not map them afresh (see mallopt(3)).
+    np.empty(2**24, np.uint8)
+
+
+def log_softmax(scores: NDArray[Any]) -> NDArray[Any]:
+    """Along the last axis."""
+    shifted: NDArray[Any] = scores - np.maximum.reduce(scores, -1, keepdims=True)
+    shifted -= np.log(np.add.reduce(np.exp(shifted), -1, keepdims=True))
+    return shifted
