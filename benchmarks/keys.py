@@ -23,15 +23,16 @@ class Floor(App):
         self.query_one(Label).update(f"{self.presses}")
 Floor().run()
 """
-KEYS = {"back": ("\x1b[D",), "step": (" ",), "seek": ("\x1b[1;2D", "\x1b[1;2C"), "tree cursor": ("\x1b[A", "\x1b[B")}
+KEYS = {"step": (" ",), "back": ("\x1b[D",), "seek": ("\x1b[1;2D", "\x1b[1;2C"), "tree cursor": ("\x1b[A", "\x1b[B")}
 PRESSES, QUIET, FLOOR_NAME = 30, 0.05, "one label"
 HAND_WRITTEN = "--policy uniform --value noisy:3 --watch none"
 SCENES = {
-    "100 nodes, 6 blocks": f"--random 6 --seed 41 --budget 85 {HAND_WRITTEN}",
-    "100,000 nodes, 8 blocks": f"--random 8 --seed 41 --budget 86000 {HAND_WRITTEN} --c 30",
-    "500 blocks": "--random 500 --seed 41 --search greedy --budget 85",
-    "the opening example": "",
+    "100 nodes, 6 blocks": (f"--random 6 {HAND_WRITTEN}", 85),
+    "100,000 nodes, 8 blocks": (f"--random 8 {HAND_WRITTEN} --c 30", 140_400),
+    "500 blocks": ("--random 500 --search greedy", 85),
+    "10 blocks, `sequence` models": ("--random 10", 85),
 }
+"""The arguments, and the step to begin at. It is the run's latest, so the step key has to search."""
 
 
 class Terminal:
@@ -64,8 +65,8 @@ class Terminal:
         assert select.select([self.child.child_fd], [], [], 5)[0], f"{key!r} changed nothing"
         return 1e3 * ((self.last_paint() or began) - began)
 
-    def pause_latency(self) -> float:
-        """From p, while playing at full speed, to the key bar's answer."""
+    def latency_while_playing(self, key: str) -> float:
+        """At full speed. Each key pauses, so the paint that answers it is the one that changes the key bar."""
         times = []
         self.send("+" * 8)
         for press in range(PRESSES):
@@ -74,7 +75,7 @@ class Terminal:
             while (left := until - time.perf_counter()) > 0:
                 self.last_paint(min(left, 0.001))
             began = time.perf_counter()
-            self.send("p")
+            self.send(key)
             self.wait_for(b" play ")
             times.append(time.perf_counter() - began)
             self.last_paint()
@@ -100,12 +101,14 @@ def keys() -> float:
     theirs, ours = start_up(sys.executable, "-c", FLOOR), start_up(BLOCKSTEP)
     print(f"Start to first frame: {ours:.2f} s, {ours / theirs:.1f}x the one-label app's {theirs:.2f} s")
     terminals, memory = {FLOOR_NAME: Terminal(sys.executable, "-c", FLOOR)}, {FLOOR_NAME: ""}
-    for name, arguments in SCENES.items():
-        terminal = terminals[name] = Terminal(BLOCKSTEP, *arguments.split())
+    for name, (arguments, step) in SCENES.items():
+        terminal = terminals[name] = Terminal(BLOCKSTEP, *arguments.split(), "--seed=41", "--budget=1000000")
         terminal.last_paint(4)
         idle = terminal.megabytes()
-        terminal.send("\x1b[F")
-        terminal.wait_for(b"olved")
+        terminal.send("u")
+        terminal.last_paint(1)
+        terminal.send(f"step {step}\r")
+        terminal.wait_for(f" {step:,}/{step:,}".encode())
         deadline = time.perf_counter() + 30  # for the search for mistakes, or the proofs, to die down
         while terminal.last_paint(1.5) and time.perf_counter() < deadline:
             pass
@@ -130,10 +133,14 @@ def keys() -> float:
 
 def main() -> None:
     least = keys()
-    terminal = Terminal(BLOCKSTEP, *f"--random 12 --seed 41 --budget 1000000 {HAND_WRITTEN}".split())
-    terminal.last_paint(1)
-    print(f"\nPause, while playing at full speed: {(took := terminal.pause_latency()):.1f} ms ({took / least:.1f}x)")
-    terminal.close()
+    playing = []
+    for key, *_ in (*KEYS.values(), "p"):
+        terminal = Terminal(BLOCKSTEP, *f"--random 12 --seed 41 --budget 1000000 {HAND_WRITTEN}".split())
+        terminal.last_paint(1)
+        playing.append(f"{(took := terminal.latency_while_playing(key)):.1f} ({took / least:.1f}x)")
+        terminal.close()
+    row("while playing at full speed", *playing[:-1], "")
+    print(f"\nPause, while playing at full speed, in ms: {playing[-1]}")
 
 
 if __name__ == "__main__":

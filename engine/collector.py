@@ -17,13 +17,3 @@ def rare_collections() -> Iterator[None]:
     finally:
         if usual != RARELY:  # else an overlapping caller is the one to restore it
             gc.set_threshold(*usual)
-
-
-def set_aside() -> None:
-    """Leave what is alive now out of every collection, until `take_back`. Walking a large tree would hold up a key."""
-    gc.collect(1)
-    gc.freeze()
-
-
-def take_back() -> None:
-    gc.unfreeze()

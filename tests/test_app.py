@@ -1,5 +1,7 @@
 import asyncio
+import gc
 import random
+import weakref
 
 import pytest
 from driving import STEADY, opened
@@ -298,3 +300,16 @@ async def test_random_keys_and_sizes_never_crash(seed, monkeypatch, tmp_path):
             await app.type([rng.choice(keys.split())])
             visited.add(type(app.app.screen))
         assert (app.app.return_code, len(visited) > 10) == (None, True)
+
+
+async def test_a_large_run_is_freed_once_it_is_replaced():
+    async with opened("--random 12 --search astar --budget 2000 --watch none") as app:
+        await app.press("end")
+        assert len(app.session.run.tree.nodes) > 10_000
+        tree = weakref.ref(app.session.run.tree)
+        gc.disable()
+        try:
+            await app.press("r")
+            await app.until(lambda: tree() is None)
+        finally:
+            gc.enable()

@@ -76,6 +76,11 @@ class Navigator:
     def busy(self) -> bool:
         return bool(self.target or self.hunt)
 
+    @property
+    def wants_next(self) -> bool:
+        """Whether the target is the first step, or phase, that has not been computed."""
+        return self.target is not None and self.target.number == self._known(self.target)
+
     def show(self, when: int, by_phase: bool = False) -> None:
         self.when, self.by_phase, self.pinned, self.remark = when, by_phase, None, ""
 

@@ -1,11 +1,11 @@
 """Running a session's search in the background, in slices short enough that keys are answered between them."""
 
 import asyncio
+import gc
 import math
 import time
 from collections.abc import Callable
 
-from ..engine.collector import set_aside, take_back
 from ..engine.debug.breakpoints import Breakpoint
 from .jobs import Jobs, Ticker
 from .navigator import END, Hunt
@@ -18,7 +18,7 @@ _SLICE, _KEY_SLICE, _REVIEW_SLICE, THREAD_SLICE = 0.003, 0.012, 0.001, 0.03
 _FASTEST_ON_FILM = 1000
 """A virtual clock waits for the work, so a whole run would otherwise take one frame."""
 _KEY_ANSWERED = 0.015
-_LARGE_TREE = 10_000
+_LARGE_TREE, _AFTER_PAINT = 10_000, 0.1
 _FRAME, _REVIEW_FRAME = 1 / 20, 1 / 2
 
 
@@ -27,6 +27,7 @@ class Player:
         self.session, self.jobs, self.on_change = session, jobs, on_change
         self.speed: float = START_SPEED
         self._ticker = Ticker(jobs.after, self._tick)
+        self._discarded_nodes = 0
 
     @property
     def playing(self) -> bool:
@@ -36,8 +37,15 @@ class Player:
         self.pause()
         self.session.target = None
         self.session = session
-        take_back()  # the last run may be garbage now
         self.serve()
+
+    def discard(self, session: Session) -> None:
+        """Stop a run that is no longer wanted. Only a full collection frees its tree, and the app makes few unasked."""
+        session.run.cancelled = True
+        self._discarded_nodes += len(session.run.tree.nodes)
+        if self._discarded_nodes > _LARGE_TREE:
+            self._discarded_nodes = 0
+            self.jobs.after(_AFTER_PAINT, gc.collect)
 
     def serve(self) -> None:
         """Work towards the session's target: at once if that is quick, else in the background."""
@@ -48,6 +56,8 @@ class Player:
                 session.catch_up()
             if session.busy or not session.loaded:
                 self.jobs.start(self._work)
+                if session.loaded and session.wants_next:  # drawing now would only delay the frame that shows it
+                    return
         if session.truth.instant:
             session.read_on(_REVIEW_SLICE)
         if session.has_reading:
@@ -107,11 +117,13 @@ class Player:
                 await self._give_way()
                 session.compute(_SLICE)
             else:
-                await asyncio.to_thread(session.compute, THREAD_SLICE)
+                thread = asyncio.ensure_future(asyncio.to_thread(session.compute, THREAD_SLICE))
+                if not (await asyncio.wait([thread], timeout=_FRAME))[0]:
+                    self.on_change()  # to show that a slow part is at work
+                await thread
             session.catch_up()
             if time.perf_counter() - drawn > _FRAME:
-                if len(session.run.tree.nodes) > _LARGE_TREE:
-                    set_aside()
+                gc.collect(1)  # a little at every frame, instead of a long wait now and then
                 self.on_change()
                 drawn = time.perf_counter()
         self.jobs.start(self._review)

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ..world.exact import Solution, Stop, solutions, solve
@@ -47,6 +47,7 @@ class Truth:
         self._solutions: dict[State, Solution] = {}
         self._wanted: dict[State, None] = {}
         self._explained: State | None = None
+        self._misplaced = lru_cache(maxsize=256)(problem.goal.misplaced)  # each frame asks about the same few states
         self._lock = threading.Lock()
 
     def distance(self, state: State, parent: State | None = None) -> Distance | None:
@@ -117,11 +118,11 @@ class Truth:
             deadline = time.thread_time() + _MOMENT
             solution = solve(state, self.problem.goal, lambda: stop() or time.thread_time() > deadline)
             return Distance(solution.lower_bound, solution.upper_bound)
-        misplaced = self.problem.goal.misplaced(state)
+        misplaced = self._misplaced(state)
         return Distance(misplaced, 2 * misplaced)
 
     def _blocks_placed(self, state: State, child: State) -> int:
-        return self.problem.goal.misplaced(state) - self.problem.goal.misplaced(child)
+        return self._misplaced(state) - self._misplaced(child)
 
     def _one_move_from(self, near: Distance, parent: State, state: State) -> Distance:
         """Putting a block in its final place is always optimal; any other move changes the distance by at most 1."""

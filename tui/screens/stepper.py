@@ -96,7 +96,7 @@ class Stepper(View[None]):
         return "pause" if binding.action == "play" and self.player.playing else binding.description
 
     def replace(self, session: Session) -> None:
-        self.session.run.cancelled = True
+        self.player.discard(self.session)
         self.sessions[self.sessions.index(self.session)] = session
         self.player.switch_to(session)
 
