@@ -85,7 +85,7 @@ def quick(data: Path) -> None:
         trainer = Trainer(replace(QUICK["sequence", role], seed=SEED))
         for _ in range(trainer.recipe.steps):
             trainer.step()
-        figure = measure(role, trainer.family.guides[role](trainer.net), 5, 2000, SEED)
+        figure = measure(role, trainer.guide(), 5, 2000, SEED)
         row(role, f"{trainer.cpu_seconds:.0f}", f"{baseline_training(data, role):.0f}", f"{name} {cell(role, figure)}")
 
 

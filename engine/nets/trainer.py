@@ -76,9 +76,13 @@ class Trainer:
         self.cpu_seconds += time.process_time() - began
         return loss.item()
 
+    def guide(self) -> Any:
+        """The model as it stands, ready for use."""
+        return checkpoint.make_guide(self.recipe, _plain(self.weights))
+
     def quality(self, problems: int) -> dict[int, float]:
         """The role's measure on this many fresh problems of each size."""
-        guide = checkpoint.make_guide(self.recipe, _plain(self.weights))
+        guide = self.guide()
         sizes = sorted({*self.family.measured_sizes, self.recipe.max_blocks})
         return {blocks: measure(self.recipe.role, guide, blocks, problems) for blocks in sizes}
 

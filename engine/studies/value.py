@@ -65,7 +65,7 @@ def _prunings(run: Run) -> Row:
     return {"prunings": len(kept), "best_kept": sum(kept)}
 
 
-def study(problems: int, seed: int, family: str = "sequence", sizes: Sequence[int] = (6,)) -> Study:
+def study(problems: int, seed: int, family: str = "sequence", sizes: Sequence[int] = (7,)) -> Study:
     values = {"learned": family, "shuffled": f"shuffled:{family}", "misplaced": "misplaced", "exact": "exact"}
     values |= {f"noisy:{sigma:g}": f"noisy:{sigma:g}" for sigma in _SIGMAS}
     cells = [

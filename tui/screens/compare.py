@@ -23,6 +23,8 @@ from .base import HELP, QUIT, View, key
 
 _NAMES = "AB"
 _SECONDS_A_STEP = 0.25
+_CALLS_FROM = 90
+"""The width from which each part's calls get a column."""
 
 
 class Comparison(View[Session | None]):
@@ -92,6 +94,7 @@ class Comparison(View[Session | None]):
 
     def _draw_summary(self, width: int, height: int) -> Drawing:
         headings = ("moves", "expanded", "nodes", "policy", "value", "world")
+        headings = headings if width >= _CALLS_FROM else (*headings[:3], "calls")
         lines = [spread([("    result", "dim")], [("".join(f"{name:>9}" for name in headings) + " ", "dim")], width)]
         for name, session in zip(_NAMES, self.pair.sessions, strict=True):
             run, result = session.run, session.run.result
@@ -99,10 +102,11 @@ class Comparison(View[Session | None]):
             if result:
                 outcome = ("✓ solved", "good") if result.solved else (f"✗ {result.reason}", "bad")
             moves = f"{len(result.plan):,}" if result and result.plan is not None else "·"
-            figures = (run.tree.expansions, len(run.tree.nodes), *run.answerer.calls.values())
+            calls = [*run.answerer.calls.values()]
+            figures = (run.tree.expansions, len(run.tree.nodes), *(calls if width >= _CALLS_FROM else [sum(calls)]))
             cells = moves.rjust(9) + "".join(f"{figure:9,}" for figure in figures) + " "
             lines.append(spread([(f" {name}  ", "bold"), outcome], [(cells, "")], width))
-        return Drawing(lines, "Whole runs", "policy, value and world count calls")
+        return Drawing(lines, "Whole runs", "policy, value and world count calls" * (width >= _CALLS_FROM))
 
     def _draw_sentence(self, width: int, height: int) -> Drawing:
         pair, first = self.pair, self.pair.divergence

@@ -11,6 +11,8 @@ from .panel import Drawing
 from .towers import Picture, captioned
 
 _SIDE_BY_SIDE = 40
+_AROUND_TOWERS = 3
+"""The table, the caption and the pointer. The goal has no pointer."""
 
 
 def beside_goal(
@@ -24,7 +26,11 @@ def beside_goal(
     goal = Picture.of_goal(problem, moved, state), [("goal", "bold")]
     if width >= _SIDE_BY_SIDE:
         return beside([captioned(*here, left, height), captioned(*goal, width - 2 - left, height)], [("  ", "")])
-    return captioned(*here, width, (height + 1) // 2) + captioned(*goal, width, height // 2)
+    # Equal halves keep the picture still, until the taller of the two needs rows that the other can spare.
+    upper, lower = (max(map(len, towers), default=0) + _AROUND_TOWERS for towers in (state, problem.goal.towers))
+    rows = (height + 1) // 2
+    rows = min(max(rows, upper), height - lower + 1) if upper + lower - 1 <= height else rows
+    return captioned(*here, width, rows) + captioned(*goal, width, height - rows)
 
 
 def draw_blocks(session: Session, width: int, height: int) -> Drawing:
@@ -34,4 +40,5 @@ def draw_blocks(session: Session, width: int, height: int) -> Drawing:
     lines = beside_goal(problem, node.state, moved, label, session.distance(node), width, height)
     free = sorted(set(problem.blocks).difference(blocks_of(problem.goal.towers))) if problem.is_partial else []
     subtitle = f"{listed(free, 4)} may be anywhere" if free else count(len(problem.blocks), "block")
-    return Drawing(lines, "Blocks" + " · as the model believes" * bool(session.imagined and node.parent), subtitle)
+    believed = " · as the model believes" if width >= _SIDE_BY_SIDE else ", believed"
+    return Drawing(lines, "Blocks" + believed * bool(session.imagined and node.parent), subtitle)

@@ -20,7 +20,8 @@ def draw_tree(session: Session, point_at: Callable[[Node, int], object], width: 
     when, cursor = session.when, session.cursor
     pinned, rows = window(cursor, Outline(when, session.folded, cursor), height - 1)
     path = set(session.headline.node.upwards())
-    heading = _figures(session, None)
+    brief = width - length(_figures(session, None, False)) < _LABEL_ROOM
+    heading = _figures(session, None, brief)
     levels = max(2, (width - length(heading) - _LABEL_ROOM) // 2)
     hidden_depth = max(0, max(node.depth for node in rows) - levels)
     lines = [spread([("  move, state", "dim")], heading, width)]
@@ -30,7 +31,7 @@ def draw_tree(session: Session, point_at: Callable[[Node, int], object], width: 
             ("▶ " if node is cursor else "┆ " if node in pinned else "  ", "primary" if node is cursor else "dim")
         ]
         label += _branches(node, hidden_depth, path, when) + _name(session, node, node in path)
-        line = spread(label, _figures(session, node), width)
+        line = spread(label, _figures(session, node, brief), width)
         clicks[len(lines)] = partial(point_at, node)
         lines.append(tinted(line, "cursor") if node is cursor else line)
     executed = session.tree.executed
@@ -74,17 +75,18 @@ def _name(session: Session, node: Node, on_path: bool) -> Line:
     return [*name, (" " + spelled(session.problem, node.state), "dim")]
 
 
-def _figures(session: Session, node: Node | None) -> Line:
-    """A row's right-hand columns, or their headings."""
+def _figures(session: Session, node: Node | None, brief: bool) -> Line:
+    """A row's right-hand columns, or their headings. `brief` keeps only the value and the truth."""
     roles, truth_width = session.settings.roles, true_width(session.problem, session.imagined)
+    has_visits, has_prior = session.tree.rule and not brief, "policy" in roles and not brief
     if node is None:
-        own = "     N     Q" if session.tree.rule else "     P" * ("policy" in roles)
+        own = "     N     Q" if has_visits else "     P" * has_prior
         return [(own + " value " * ("value" in roles) + "true".rjust(truth_width) + "  ", "dim")]
     cells: Line = []
-    if session.tree.rule:
+    if has_visits:
         visits, total = node.statistics_at(session.when)
         cells.append((f"{visits:6}{number(total / visits if visits and node.parent else None, 6)}", ""))
-    elif "policy" in roles:
+    elif has_prior:
         cells.append((number(node.prior if node.parent and node.parent.priors else None, 6), ""))
     truth = session.distance(node)
     if "value" in roles:
