@@ -313,3 +313,9 @@ async def test_a_large_run_is_freed_once_it_is_replaced():
             await app.until(lambda: tree() is None)
         finally:
             gc.enable()
+
+
+async def test_a_tall_goal_takes_the_rows_that_the_state_can_spare():
+    async with opened("--start 'abc;d;e;f;g' --goal abcdefg --search astar --watch none", (80, 24)) as app:
+        goal = app.app.stepper.query_one("#blocks").drawing.lines[-9:-2]
+        assert ["".join(text for text, _ in line).strip(" ▐▌") for line in goal] == list("gfedcba")

@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal
 
+from ...engine.run.parts import ROLES
 from ...engine.run.truth import Truth
 from ...engine.search.events import name_of
 from ...engine.wording import count, printable
@@ -93,8 +94,8 @@ class Comparison(View[Session | None]):
         return Drawing(tree.lines, self._label(side), tree.subtitle)
 
     def _draw_summary(self, width: int, height: int) -> Drawing:
-        headings = ("moves", "expanded", "nodes", "policy", "value", "world")
-        headings = headings if width >= _CALLS_FROM else (*headings[:3], "calls")
+        by_part = width >= _CALLS_FROM
+        headings = ("moves", "expanded", "nodes", *(ROLES if by_part else ["calls"]))
         lines = [spread([("    result", "dim")], [("".join(f"{name:>9}" for name in headings) + " ", "dim")], width)]
         for name, session in zip(_NAMES, self.pair.sessions, strict=True):
             run, result = session.run, session.run.result
@@ -103,10 +104,10 @@ class Comparison(View[Session | None]):
                 outcome = ("✓ solved", "good") if result.solved else (f"✗ {result.reason}", "bad")
             moves = f"{len(result.plan):,}" if result and result.plan is not None else "·"
             calls = [*run.answerer.calls.values()]
-            figures = (run.tree.expansions, len(run.tree.nodes), *(calls if width >= _CALLS_FROM else [sum(calls)]))
+            figures = (run.tree.expansions, len(run.tree.nodes), *(calls if by_part else [sum(calls)]))
             cells = moves.rjust(9) + "".join(f"{figure:9,}" for figure in figures) + " "
             lines.append(spread([(f" {name}  ", "bold"), outcome], [(cells, "")], width))
-        return Drawing(lines, "Whole runs", "policy, value and world count calls" * (width >= _CALLS_FROM))
+        return Drawing(lines, "Whole runs", "policy, value and world count calls" * by_part)
 
     def _draw_sentence(self, width: int, height: int) -> Drawing:
         pair, first = self.pair, self.pair.divergence

@@ -11,8 +11,8 @@ from .panel import Drawing
 from .towers import Picture, captioned
 
 _SIDE_BY_SIDE = 40
-_AROUND_TOWERS = 3
-"""The table, the caption and the pointer. The goal has no pointer."""
+_AROUND_TOWERS = 2
+"""The table and the caption."""
 
 
 def beside_goal(
@@ -29,7 +29,7 @@ def beside_goal(
     # Equal halves keep the picture still, until the taller of the two needs rows that the other can spare.
     upper, lower = (max(map(len, towers), default=0) + _AROUND_TOWERS for towers in (state, problem.goal.towers))
     rows = (height + 1) // 2
-    rows = min(max(rows, upper), height - lower + 1) if upper + lower - 1 <= height else rows
+    rows = min(max(rows, upper), height - lower) if upper + lower <= height else rows
     return captioned(*here, width, rows) + captioned(*goal, width, height - rows)
 
 
