@@ -43,13 +43,14 @@ def starting(scratch: Path) -> None:
     save_problem(problem := scratch / "problem.pddl", seeded_problem(8, 41))
     measured(BLOCKSTEP, "solve", problem, "--search", "exact", "--plan-out", plan := scratch / "plan")
     for name, words in {
-        "--help": ["--help"],
-        "validate": ["validate", problem, plan],
-        "solve --search exact": ["solve", problem, "--search", "exact"],
-        "solve --search astar": ["solve", problem, "--search", "astar", "--budget", 10**5],
+        "`--help`": ["--help"],
+        "`validate`": ["validate", problem, plan],
+        "`solve --search exact`": ["solve", problem, "--search", "exact"],
+        "`solve`, with the relational policy": ["solve", problem],
+        "`solve --search astar`": ["solve", problem, "--search", "astar", "--budget", 10**5],
     }.items():
         took = median(measured(BLOCKSTEP, *words)[0] for _ in range(9))
-        row(f"`{name}`", f"{took:.3f}", f"{took / torch:.0%}")
+        row(name, f"{took:.3f}", f"{took / torch:.0%}")
 
 
 def grown(name: str, usual: float, tenfold: float, memory: str = "") -> None:

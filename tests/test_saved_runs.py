@@ -78,10 +78,10 @@ def test_every_search_has_a_sample():
     assert {path.stem for path in SAMPLES} >= {f"format-1-{search}" for search in SEARCHES}
 
 
-def test_the_app_opens_a_run_at_its_last_step_without_torch():
+def test_the_app_opens_a_run_at_its_last_step_without_the_networks():
     path = next(path for path in SAMPLES if path.stem.endswith("mcts"))
     script = (
-        f"import sys; sys.modules['torch'] = None; from blockstep.tui.cli import main; main(['shot', {str(path)!r}])"
+        f"import sys; sys.modules['numpy'] = None; from blockstep.tui.cli import main; main(['shot', {str(path)!r}])"
     )
     screen = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert ("policy sequence" in screen, "Not solved after 6 expansions" in screen) == (True, True)

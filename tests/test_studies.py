@@ -4,6 +4,7 @@ import csv
 import json
 import math
 import random
+import signal
 from itertools import islice
 from statistics import fmean
 
@@ -213,3 +214,20 @@ async def test_a_cell_leads_to_its_failures_and_one_of_them_to_its_run():
             True,
         )
         assert "Solved" in await app.press("S enter")
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_second_signal_does_not_break_into_the_clean_up(cli, monkeypatch, number):
+    cleaned = []
+
+    def measure(*_):
+        try:
+            signal.raise_signal(number)
+        finally:
+            signal.raise_signal(number)
+            cleaned.append(True)
+
+    before = signal.getsignal(number)
+    monkeypatch.setattr("blockstep.engine.studies.sweep.measure_chunk", measure)
+    status, _, error = cli("study", "value", "--problems", 2, "--jobs", 1)
+    assert (status, "stopped at 0%" in error, cleaned, signal.getsignal(number)) == (130, True, [True], before)

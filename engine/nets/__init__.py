@@ -1,1 +1,1 @@
-"""The learned models, their checkpoints and their training. Only this folder imports torch."""
+"""The learned models, their checkpoints and their training. Only training and language models import torch."""

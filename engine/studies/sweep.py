@@ -5,6 +5,7 @@ import hashlib
 import io
 import json
 import os
+import signal
 import sys
 import time
 import warnings
@@ -18,6 +19,7 @@ from ..collector import rare_collections
 from ..errors import InputError, Interrupted
 from ..nets.card import user_folder
 from ..run.parts import look_up
+from ..signals import handling
 from ..world.exact import Stop, never
 from .design import Experiment, Study, chunk_of
 from .results import Columns, Results
@@ -88,7 +90,9 @@ def _measured(chunks: list[Chunk], jobs: int, stop: Stop, silent: bool) -> Gener
     warnings.filterwarnings("ignore", ".*(cancelled|not used).*", module="joblib")
     try:
         tasks = (delayed(_measure_in_worker)(chunk, silent) for chunk in chunks)
-        yield from Parallel(jobs, return_as="generator", batch_size=1)(tasks)
+        with handling((signal.SIGINT,), signal.SIG_IGN):  # the workers inherit this, and leave Ctrl+C to us
+            measured = Parallel(jobs, return_as="generator", batch_size=1)(tasks)
+        yield from measured
     except BrokenExecutor:
         if stop():
             raise Interrupted from None

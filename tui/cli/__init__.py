@@ -31,14 +31,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Textual holds a paint back for up to two frames after the last, which at its own 60 a second is felt.
     os.environ.setdefault("TEXTUAL_FPS", "360")
     name = words.pop(0) if words and words[0] in COMMANDS else None
-    command = import_module(f".{name or 'open_app'}", __name__)
     others = "".join(f"\n  blockstep {each:10}{summary}" for each, summary in COMMANDS.items())
-    parser = Parser(
-        prog=f"blockstep {name}" if name else "blockstep",
-        description=command.__doc__,
-        epilog=None if name else f"other commands, each with its own --help:{others}",
-    )
     try:
+        command = import_module(f".{name or 'open_app'}", __name__)
+        parser = Parser(
+            prog=f"blockstep {name}" if name else "blockstep",
+            description=command.__doc__,
+            epilog=None if name else f"other commands, each with its own --help:{others}",
+        )
         command.add_arguments(parser)
         status: int = command.run(parser.parse_intermixed_args(words))
         sys.stdout.flush()

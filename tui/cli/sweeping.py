@@ -2,7 +2,6 @@
 
 import json
 import os
-import signal
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import redirect_stdout
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING
 from ...engine.errors import InputError
 from ...engine.formats.files import write_atomically
 from ...engine.run.options import whole_number
+from ...engine.signals import STOPS, handling, interrupt_once
 from .output import OK, check_distinct, checked, complain
 
 if TYPE_CHECKING:
@@ -70,15 +70,13 @@ def run_study(study: "Study", arguments: Namespace) -> int:
     journal.read_into(results)
     if results.progress:
         complain(f"carrying on from {results.progress:.0%}")
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        with redirect_stdout(sys.stderr):
+        with handling(STOPS, interrupt_once), redirect_stdout(sys.stderr):
             _sweep_on_show(results, jobs, journal)
     except KeyboardInterrupt:
-        complain(f"stopped at {results.progress:.0%}" + "; the same command carries on from there" * journal.is_kept)
+        can_resume = journal.is_kept and results.progress > 0
+        complain(f"stopped at {results.progress:.0%}" + "; the same command carries on from there" * can_resume)
         raise
-    finally:
-        signal.signal(signal.SIGTERM, previous)
     if arguments.csv:
         write_atomically(arguments.csv, reports.to_csv(results))
     if arguments.chart:

@@ -4,20 +4,18 @@ The model appears in the app's model picker, and works as --policy, --value or -
 Ctrl+C saves the work so far, and the same command carries on from there."""
 
 import re
-import signal
 import sys
+import threading
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from threading import Event
 
 from ...engine.errors import InputError
 from ...engine.nets.card import SUFFIX, shipped_path, user_folder
 from ...engine.nets.recipe import FAMILY_NAMES, QUICK, SHIPPED, Recipe
 from ...engine.run.options import real_number, whole_number
 from ...engine.run.parts import ROLES, is_reserved
+from ...engine.signals import STOPS, handling
 from .output import OK, checked, complain
 
 _LOOKS = 10
@@ -72,20 +70,6 @@ def _destination(arguments: Namespace) -> Path:
     return path
 
 
-@contextmanager
-def _deferred_interrupts() -> Iterator[Event]:
-    """A signal only sets a flag, so that training stops between steps and can resume exactly."""
-    interrupted = Event()
-    previous = {
-        number: signal.signal(number, lambda *_: interrupted.set()) for number in (signal.SIGINT, signal.SIGTERM)
-    }
-    try:
-        yield interrupted
-    finally:
-        for number, handler in previous.items():
-            signal.signal(number, handler)
-
-
 def run(arguments: Namespace) -> int:
     recipe, path = _recipe(arguments), _destination(arguments)
     unfinished = path.with_name(path.name + ".unfinished")
@@ -97,7 +81,8 @@ def run(arguments: Namespace) -> int:
     if unfinished.exists():
         trainer.resume(unfinished)
         complain(f"carrying on from step {trainer.steps_done:,}")
-    with _deferred_interrupts() as interrupted, TrainingDisplay(recipe, trainer.steps_done) as display:
+    interrupted = threading.Event()  # a signal only sets this, so that training stops between steps and resumes exactly
+    with handling(STOPS, lambda *_: interrupted.set()), TrainingDisplay(recipe, trainer.steps_done) as display:
         began_at = trainer.steps_done
         while trainer.steps_done < recipe.steps and not interrupted.is_set():
             display.step(trainer.step())

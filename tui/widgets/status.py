@@ -99,7 +99,10 @@ def _ending(session: Session, event: Finished) -> Line:
         line.append((f" The optimum is {optimum}.", ""))
     line += [(" v", "primary bold"), (f" plays {'it' if result.claimed is not None else 'the last path'} back", "dim")]
     is_best = result.plan is not None and len(result.plan) == optimum.low
-    return line + ([(".", "dim")] if is_best else [(";", "dim"), (" d", "primary bold"), (" says why.", "dim")])
+    line += [] if is_best else [(";", "dim"), (" d", "primary bold"), (" says why", "dim")]
+    if not result.solved and "sequence" in map(session.settings.part, session.settings.roles):
+        line += [(";", "dim"), (" f", "primary bold"), (" tries better models", "dim")]
+    return [*line, (".", "dim")]
 
 
 def _truth_about(session: Session, event: Event) -> Line:

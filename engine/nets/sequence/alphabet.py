@@ -22,11 +22,8 @@ class Spelling:
         names = [*blocks, *(f"?{letter}" for letter in LETTERS[len(blocks) :])]
         self.name = dict(zip(LETTERS, names, strict=True))
         self.letter: dict[Block | None, str] = {TABLE: "_"} | {name: letter for letter, name in self.name.items()}
-        self._as_named = tuple(blocks) == tuple(LETTERS[: len(blocks)])
 
     def state(self, state: State) -> str:
-        if self._as_named:  # the usual case, at a third of the cost
-            return ";".join(map("".join, state)).replace("?", "")
         return ";".join(["".join(map(self.letter.__getitem__, tower)) for tower in state])
 
     def plan(self, plan: Plan) -> str:
