@@ -1,5 +1,6 @@
 """Whole commands: how quickly they start, and how time and memory grow at ten times the usual size."""
 
+import gc
 import json
 import os
 import subprocess
@@ -31,6 +32,7 @@ def measured(*command: object) -> tuple[float, float]:
 def timed(work: object, *arguments: object) -> float:
     times = []
     for _ in range(3):
+        gc.collect()  # what the last round left behind
         began = time.perf_counter()
         work(*arguments)  # type: ignore[operator]
         times.append(time.perf_counter() - began)

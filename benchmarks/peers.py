@@ -5,6 +5,7 @@ ranks its moves. TreeQuest's step adds one node by a random move. An llm-reasone
 depth limit, so its new states a second are given too.
 """
 
+import gc
 import random
 import time
 from collections.abc import Callable
@@ -67,9 +68,11 @@ def quest(problem: Problem, simulations: int, history: bool) -> tuple[int, int]:
 
 
 def rates(search: Callable[..., tuple[int, int]], *arguments: Any) -> tuple[float, float]:
-    began = time.perf_counter()
-    counts = [search(problem, *arguments) for problem in PROBLEMS]
-    took = time.perf_counter() - began
+    """Short runs are repeated for a second."""
+    gc.collect()
+    began, counts = time.perf_counter(), []
+    while (took := time.perf_counter() - began) < 1:
+        counts += [search(problem, *arguments) for problem in PROBLEMS]
     return sum(each[0] for each in counts) / took, sum(each[1] for each in counts) / took
 
 

@@ -86,11 +86,16 @@ class Answerer:
         if self.simulated and kind == "world":
             return [*starmap(apply_move, questions)]
         cache = self.outputs[kind]
-        try:
-            answers = [*map(cache.__getitem__, questions)]
-        except KeyError:
-            self._fill(kind, self.missing(request))
-            answers = [*map(cache.__getitem__, questions)]
+        if len(questions) == 1:  # the usual case, at a fraction of the cost
+            if (answer := cache.get(questions[0], cache)) is cache:
+                answer = cache[questions[0]] = self._find(kind, questions)[0]
+            answers = [answer]
+        else:
+            try:
+                answers = [*map(cache.__getitem__, questions)]
+            except KeyError:
+                cache.update(zip(missing := self.missing(request), self._find(kind, missing), strict=True))
+                answers = [*map(cache.__getitem__, questions)]
         if kind == "proposal":
             self.calls["policy"] += len(answers) - answers.count(None)
         return answers
@@ -102,7 +107,9 @@ class Answerer:
         missing = [*filterfalse(self.outputs[request.kind].__contains__, request.questions)]
         return missing if len(missing) < 2 else [*dict.fromkeys(missing)]
 
-    def _fill(self, kind: str, missing: list[Any]) -> None:
+    def _find(self, kind: str, missing: Sequence[Any]) -> Sequence[Any]:
+        if not self.earlier and len(missing) <= BATCH:
+            return self._ask(kind, missing)
         found = dict[Any, Any]()
         for source in self.earlier:
             found |= source.recall(kind, missing)
@@ -112,7 +119,7 @@ class Answerer:
                 raise Interrupted
             batch = unknown[start : start + BATCH]
             found.update(zip(batch, self._ask(kind, batch), strict=True))
-        self.outputs[kind].update({question: found[question] for question in missing} if self.earlier else found)
+        return [found[question] for question in missing]
 
     def _ask(self, kind: str, questions: Sequence[Any]) -> Sequence[Any]:
         if kind == "solver":

@@ -8,6 +8,8 @@ from itertools import count
 from .digraph import Digraph, bit_set, members
 
 _HOT, _COLD, _STAGES = 0.4, 0.1, 50
+_BETWEEN_YIELDS = 100
+"""Attempts. About half a millisecond, since a key may be waiting for the caller to stop."""
 
 
 def anneal(graph: Digraph, sweeps: int, seed: int) -> Iterator[list[int]]:
@@ -23,6 +25,8 @@ def anneal(graph: Digraph, sweeps: int, seed: int) -> Iterator[list[int]]:
     for stage in range(_STAGES):
         temperature = _HOT * (_COLD / _HOT) ** (stage / _STAGES)
         for attempt in range(sweeps * len(graph) // _STAGES):
+            if attempt % _BETWEEN_YIELDS == 0:
+                yield best
             index = rng.randrange(len(outside))
             vertex = outside[index]
             earlier, later = list(members(graph.before[vertex] & inside)), list(members(graph.after[vertex] & inside))
@@ -39,4 +43,4 @@ def anneal(graph: Digraph, sweeps: int, seed: int) -> Iterator[list[int]]:
                 if len(outside) < len(best):
                     best = outside.copy()
         place = dict(zip(sorted(members(inside), key=place.__getitem__), count(), strict=False))
-        yield best
+    yield best
