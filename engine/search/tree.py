@@ -101,7 +101,7 @@ class Tree:
         self.nodes: list[Node] = []
         """By id, which is the order of birth."""
         self.expanded: list[Node] = []
-        self._room = limit * _PRIORS_PER_NODE
+        self._room: float = limit
 
     @property
     def expansions(self) -> int:
@@ -109,7 +109,7 @@ class Tree:
 
     def reserve(self, nodes: int) -> None:
         """Raises TreeFull unless this many more nodes fit."""
-        if (len(self.nodes) + nodes) * _PRIORS_PER_NODE > self._room:
+        if len(self.nodes) + nodes > self._room:
             raise TreeFull
 
     def root(self, state: State) -> Node:
@@ -118,8 +118,9 @@ class Tree:
 
     def grow(self, parent: Node, rank: int, move: Move, state: State) -> Node:
         """Add a child. Siblings must be added in order of rank."""
-        self.reserve(1)
-        self.nodes.append(child := Node(len(self.nodes), self.now, state, parent, move, rank))
+        if (number := len(self.nodes)) + 1 > self._room:
+            raise TreeFull
+        self.nodes.append(child := Node(number, self.now, state, parent, move, rank))
         if isinstance(parent.children, list):
             parent.children.append(child)
         else:  # most nodes stay leaves, and share the empty tuple
@@ -129,7 +130,7 @@ class Tree:
     def expand(self, node: Node, priors: Priors | None) -> None:
         node.priors, node.expanded_at = priors, self.now
         self.expanded.append(node)
-        self._room -= len(priors) if priors else 0
+        self._room -= len(priors) / _PRIORS_PER_NODE if priors else 0
 
     def appraise(self, node: Node, value: float) -> None:
         node.value, node.valued_at = value, self.now

@@ -1,8 +1,10 @@
 """A start state and a goal."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from operator import eq
 
 from ..errors import InputError
 from .goal import Goal
@@ -47,7 +49,10 @@ class Problem:
         """Whether the state has each block once. A world model's prediction may not."""
         return tuple(sorted(blocks_of(state))) == self.blocks
 
-    def is_goal(self, state: State) -> bool:
-        if self.is_partial:
-            return self.goal.misplaced(state) == 0 and self.is_possible(state)
-        return state == self.goal.towers
+    @cached_property
+    def is_goal(self) -> Callable[[State], bool]:
+        """The test of a state. A search makes it at every node, so for a whole goal it is a bare comparison."""
+        return self._meets_conditions if self.is_partial else partial(eq, self.goal.towers)
+
+    def _meets_conditions(self, state: State) -> bool:
+        return self.goal.misplaced(state) == 0 and self.is_possible(state)

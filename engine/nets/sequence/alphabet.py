@@ -23,8 +23,10 @@ class Spelling:
         self.name = dict(zip(LETTERS, names, strict=True))
         self.letter: dict[Block | None, str] = {TABLE: "_"} | {name: letter for letter, name in self.name.items()}
 
+        self._tower = lru_cache(maxsize=8192)(lambda tower: "".join(map(self.letter.__getitem__, tower)))
+
     def state(self, state: State) -> str:
-        return ";".join(["".join(map(self.letter.__getitem__, tower)) for tower in state])
+        return ";".join(map(self._tower, state))
 
     def plan(self, plan: Plan) -> str:
         return "".join(self.letter[block] + self.letter[target] for block, target in plan)

@@ -98,7 +98,8 @@ class Transformer:
     def _forward(self, pairs: Array, positions: Array, visible: Array | None, read: int, cache: Cache) -> Array:
         """Scores after the last `read` columns of each row, one under another. The columns are added to the cache."""
         arrays, dot, width, (rows, columns) = self.arrays, self.arrays.dot, self.shape.width, pairs.shape
-        embedded = arrays.rows(self._tables[0], pairs.ravel()) + arrays.rows(self._tables[1], positions.ravel())
+        embedded = arrays.rows(self._tables[0], pairs.ravel())
+        embedded += arrays.rows(self._tables[1], positions.ravel())
         x, queries, key_values = embedded[:, :width], embedded[:, width : 2 * width], embedded[:, 2 * width :]
         for index, layer in enumerate(self.layers):
             if index:
