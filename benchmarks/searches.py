@@ -55,7 +55,7 @@ def pooled(settings: Settings, problems: Generated) -> tuple[float, int]:
 
 def main() -> None:
     arguments = parser(__doc__)
-    arguments.add_argument("--seeds", type=int, nargs="+", default=[41, 51, 61], help="one round for each")
+    arguments.add_argument("--seeds", type=int, nargs="+", default=[141, 151, 161], help="one round for each")
     given = arguments.parse_args()
     for settings in SEARCHES.values():
         alone(settings, Generated(4, 0, 1))  # loads the models

@@ -36,7 +36,7 @@ def beam(task: Task) -> Steps[Outcome]:
             for rank, (move, state) in enumerate(results):
                 if state not in kept:
                     child = task.tree.grow(node, rank, move, state)
-                    candidates.append((score + math.log(child.prior or LEAST_PRIOR), child))
+                    candidates.append((score + math.log(max(child.prior, LEAST_PRIOR)), child))
             yield Expanded(node, len(results) - len(node.children))
             yield END_OF_STEP
         children = [child for _, child in candidates]

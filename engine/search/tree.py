@@ -118,9 +118,8 @@ class Tree:
 
     def grow(self, parent: Node, rank: int, move: Move, state: State) -> Node:
         """Add a child. Siblings must be added in order of rank."""
-        if (number := len(self.nodes)) + 1 > self._room:
-            raise TreeFull
-        self.nodes.append(child := Node(number, self.now, state, parent, move, rank))
+        self.reserve(1)
+        self.nodes.append(child := Node(len(self.nodes), self.now, state, parent, move, rank))
         if isinstance(parent.children, list):
             parent.children.append(child)
         else:  # most nodes stay leaves, and share the empty tuple

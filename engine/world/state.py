@@ -110,7 +110,7 @@ def apply_move(state: State, move: Move) -> State:
     for tower in state:
         top = tower[-1]
         if top == target:
-            towers.append(tower + (block,))  # noqa: RUF005 - twice as fast as unpacking
+            towers.append((*tower, block))
         elif top != block:
             towers.append(tower)
         elif len(tower) > 1:

@@ -123,7 +123,8 @@ def _truth_about(session: Session, event: Event) -> Line:
     value = node.value_at(session.when)
     if value is not None and value < math.inf and max(after.low - value, value - after.high) >= FAR_OFF:
         is_said = isinstance(event, Evaluated) and [*event.nodes] == [node]
-        line.append((f" {'The' if is_said else f'The value says {value:.1f}; the'} truth is {after}.", "warn"))
+        words = f" The truth is {after}." if is_said else f" The value says {value:.1f}; the truth is {after}."
+        line.append((words, "warn"))
     if isinstance(event, Pruned):
         line += _pruning_verdict(session)
     return line

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import NUMPY, Array, Arrays
+from ..arrays import Array, Arrays
 from ..weights import Shape, Sizes, Weights, layered
 from .scene import FEATURES, LINKS, SWEEPS, Scenes
 
@@ -50,7 +50,7 @@ def _linear(x: Array, layer: Affine) -> Array:
 
 
 class Network:
-    def __init__(self, shape: Shape, weights: Weights, arrays: Arrays = NUMPY) -> None:
+    def __init__(self, shape: Shape, weights: Weights, arrays: Arrays) -> None:
         def affine(name: str) -> Affine:
             weight = weights[f"{name}.weight"]
             return arrays.matrix(weight) if weight.ndim == 2 else weight, weights[f"{name}.bias"]

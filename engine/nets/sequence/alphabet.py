@@ -22,7 +22,6 @@ class Spelling:
         names = [*blocks, *(f"?{letter}" for letter in LETTERS[len(blocks) :])]
         self.name = dict(zip(LETTERS, names, strict=True))
         self.letter: dict[Block | None, str] = {TABLE: "_"} | {name: letter for letter, name in self.name.items()}
-
         self._tower = lru_cache(maxsize=8192)(lambda tower: "".join(map(self.letter.__getitem__, tower)))
 
     def state(self, state: State) -> str:
@@ -35,7 +34,7 @@ class Spelling:
         return self.state(target) + "?", self.state(state) + "|"
 
     def move_prompt(self, state: State, move: Move) -> Prompt:
-        return "", f"{self.state(state)}?{self.letter[move[0]]}{self.letter[move[1]]}|"
+        return "", f"{self.state(state)}?{self.plan([move])}|"
 
     def read_state(self, written: str) -> State:
         """The towers as written, whichever blocks they hold."""

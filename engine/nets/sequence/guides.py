@@ -18,6 +18,7 @@ from .transformer import Transformer
 _ID = {character: index for index, character in enumerate(VOCABULARY)}
 _DIGIT_IDS = slice(_ID[DIGITS[0]], _ID[DIGITS[-1]] + 1)
 _MOMENTS = np.array([(1, digit) for digit in range(len(DIGITS))], np.float32)
+"""One product with this gives the weights' total and their sum of digits, in fewer operations than a softmax."""
 
 
 def _goal_prompt(problem: Problem, state: State) -> Prompt:
@@ -59,8 +60,7 @@ class SequenceValue:
     net: Transformer
 
     def __call__(self, queries: Sequence[ValueQuery]) -> list[float]:
-        logits = self.net.logits([_goal_prompt(*query) for query in queries])
-        digits = logits[:, 0, _DIGIT_IDS]
+        digits = self.net.logits([_goal_prompt(*query) for query in queries])[:, 0, _DIGIT_IDS]
         weights = np.exp(digits - np.maximum.reduce(digits, 1, keepdims=True))
         return [moves / total for total, moves in weights.dot(_MOMENTS).tolist()]
 

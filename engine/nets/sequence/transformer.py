@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import NUMPY, Array, Arrays
+from ..arrays import Array, Arrays
 from ..recipe import HEADS
 from ..weights import Shape, Sizes, Weights, layered
 from .alphabet import END, VOCABULARY, Prompt
@@ -50,7 +50,7 @@ def weight_sizes(shape: Shape) -> Sizes:
 
 
 class Transformer:
-    def __init__(self, shape: Shape, weights: Weights, arrays: Arrays = NUMPY) -> None:
+    def __init__(self, shape: Shape, weights: Weights, arrays: Arrays) -> None:
         self.shape, self.weights, self.arrays = shape, weights, arrays
         self.layers = [
             Layer(*(arrays.matrix(weights[f"{index}.{name}.weight"]) for name in Layer._fields))
