@@ -1,25 +1,28 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALLED := .venv/.installed
+# Each of these files is written when its step has succeeded, so a step that was cut short is done again.
+MADE := .venv/.made
+APP := .venv/.app-installed
+TOOLS := .venv/.tools-installed
 DATA ?= ../shared
 
-.PHONY: run test lint screens demo pictures charts bench
+.PHONY: run test lint screens demo pictures charts bench always
 
-run: $(INSTALLED)
+run: $(APP)
 	$(BIN)/blockstep
 
-test: $(INSTALLED)
+test: $(TOOLS)
 	$(BIN)/pytest -q -n 2
 
-lint: $(INSTALLED)
+lint: $(TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-screens: $(INSTALLED)
+screens: $(TOOLS)
 	$(BIN)/pytest -q -k is_as_stored --update-screens
 
-demo: $(INSTALLED)
+demo: $(TOOLS)
 	$(BIN)/blockstep record docs/scripts/demo.script -o docs/pictures/demo.gif
 
 # A script's screenshots are written beside its film, which is not kept.
@@ -28,18 +31,32 @@ pictures: demo
 		$(BIN)/blockstep record $$script -o docs/pictures/unused.cast && rm docs/pictures/unused.cast || exit 1; \
 	done
 
-charts: $(INSTALLED)
+charts: $(TOOLS)
 	for name in algorithms value world-model; do $(BIN)/blockstep study $$name --chart docs/pictures/$$name.png || exit 1; done
 	$(BIN)/blockstep monkeys selection --chart docs/pictures/selection.png
 
 # llm-reasoners' own requirements are for running language models, which the comparison does not do.
-bench: $(INSTALLED)
+bench: $(TOOLS)
 	$(BIN)/pip install -q -c constraints.txt -e ".[bench]"
 	$(BIN)/pip install -q --no-deps llm-reasoners
 	for name in keys commands peers; do $(BIN)/python benchmarks/$$name.py || exit 1; done
 	for name in searches exact files models; do $(BIN)/python benchmarks/$$name.py $(DATA) || exit 1; done
 
-$(INSTALLED): pyproject.toml constraints.txt
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install -c constraints.txt -e ".[dev,charts,llm,mp4]"
+$(APP): $(MADE) pyproject.toml constraints.txt
+	$(BIN)/pip install -c constraints.txt -e .
 	touch $@
+
+$(TOOLS): $(MADE) pyproject.toml constraints.txt
+	$(BIN)/pip install -c constraints.txt -e ".[dev,charts,llm,mp4]"
+	touch $(APP) $@
+
+# A .venv is kept only if it was made here, to the end, by this Python, and still runs.
+$(MADE): always
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15))' || \
+		{ echo "blockstep needs Python 3.15 or later. Name it with: make PYTHON=python3.15" >&2; exit 1; }
+	@version=$$($(PYTHON) -VV); \
+	if [ "$$(cat $@ 2>/dev/null)" != "$$version in $(CURDIR)" ] || [ ! -x $(BIN)/pip ] || \
+		[ "$$($(BIN)/python -VV 2>/dev/null)" != "$$version" ]; then \
+		echo "Making .venv with $$version"; \
+		$(PYTHON) -m venv --clear .venv && echo "$$version in $(CURDIR)" > $@; \
+	fi

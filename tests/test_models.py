@@ -108,7 +108,7 @@ def test_cached_decoding_gives_what_rereading_everything_gives(role, sizes):
         spell.goal_prompt(each.start, each.target)
         if role == "policy"
         else spell.move_prompt(each.start, LegalMoves(each.start)[0])
-        for each in map(seeded_problem, sizes, range(len(sizes)))
+        for each in map(seeded_problem, sizes, range(len(sizes)), strict=False)
     ]
     for (opening, rest), fast in zip(prompts, net.complete(prompts, 12), strict=True):
         written = ""
@@ -122,7 +122,7 @@ def test_a_network_gives_the_same_in_training_as_in_use(family):
     card, weights = checkpoint.load(shipped_path(family, "policy"))
     make, shape = FAMILIES[family].network, Shape(card.recipe.layers, card.recipe.width)
     tensors = {name: torch.tensor(weight) for name, weight in weights.items()}
-    pairs = [(each.start, each.target) for each in map(seeded_problem, (3, 9, 5, 12), range(4))]
+    pairs = [(each.start, each.target) for each in map(seeded_problem, (3, 9, 5, 12), range(4), strict=False)]
     prompts = [spelling(tuple("abcdefghijkl")).goal_prompt(*pair) for pair in pairs]
     in_use, in_training = (
         net.logits(prompts, ["a_", "bc", "ca", "db"]) if family == "sequence" else net(make_scenes(pairs))

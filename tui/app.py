@@ -42,7 +42,7 @@ class BlockstepApp(App[None]):
         Binding("ctrl+t", "picture", show=False, priority=True),
     ]
 
-    def __init__(self, session: Session, *, playback: "Playback | None" = None, theme: str | None = None) -> None:
+    def __init__(self, session: Session, *, playback: Playback | None = None, theme: str | None = None) -> None:
         super().__init__()
         for each in (DARK, LIGHT):
             self.register_theme(each)
@@ -85,7 +85,7 @@ class BlockstepApp(App[None]):
     def use_theme(self, name: str | None) -> None:
         self.theme = (LIGHT if name == "light" else DARK).name
 
-    def play_back(self, playback: "Playback | None") -> None:
+    def play_back(self, playback: Playback | None) -> None:
         if playback:
             from .screens.playback import PlaybackScreen
 
@@ -108,7 +108,7 @@ class BlockstepApp(App[None]):
         self.notify(printable(message), severity=severity, markup=False, timeout=_FOR_EVER)
         self.jobs.after(_NOTICE_SECONDS, expire)
 
-    def draft_of(self, problem: Problem) -> "Draft":
+    def draft_of(self, problem: Problem) -> Draft:
         """One draft lasts as long as the app, so that undo reaches back past leaving the editor."""
         from .draft import Draft
 
@@ -159,7 +159,7 @@ class BlockstepApp(App[None]):
         save_as(self, "Save the screen as .png or .svg", "screen.png", write)
 
     @cached_property
-    def places(self) -> "Places":
+    def places(self) -> Places:
         from .places import Places
 
         return Places(self)

@@ -6,13 +6,12 @@ import math
 from collections.abc import Callable, Coroutine
 from functools import partial
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any
 
 from textual.app import App
 
 from ..engine.errors import InputError, Interrupted
 
-T = TypeVar("T")
 Job = Callable[[], Coroutine[None, None, None]]
 
 
@@ -73,7 +72,7 @@ class Jobs:
             self._running.add(job)
             self.app.run_worker(run())
 
-    def in_thread(
+    def in_thread[T](
         self, work: Callable[[], T], then: Callable[[T], object], otherwise: Callable[[], object] = bool
     ) -> None:
         async def job() -> None:

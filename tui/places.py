@@ -40,7 +40,7 @@ def _menu() -> list[tuple[str, str, Callable[[], Study]]]:
 
 
 class Places:
-    def __init__(self, app: "BlockstepApp") -> None:
+    def __init__(self, app: BlockstepApp) -> None:
         self.app = app
         self.visits: list[Visit] = []
         """The latest last."""

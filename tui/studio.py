@@ -30,7 +30,7 @@ _WIDE = 100
 
 
 class Studio:
-    def __init__(self, app: "BlockstepApp") -> None:
+    def __init__(self, app: BlockstepApp) -> None:
         self.app = app
         self.scripted = False
         """Whether the input comes from a script, which may neither write files nor load code."""
@@ -79,7 +79,7 @@ class Studio:
         self.scripted, self._has_stage, self.app.jobs.clock = True, has_stage, clock
         self.show(caption="", key="")
 
-    async def reset(self, session: Session, playback: "Playback | None" = None) -> None:
+    async def reset(self, session: Session, playback: Playback | None = None) -> None:
         """Make the app as it would be had it been started on this session. What the user had is put aside."""
         app = self.app
         while len(app.screen_stack) > 1:
@@ -106,7 +106,7 @@ class Studio:
             return event.key == "escape"
         return self.lesson is not None
 
-    def teach(self, script: "Script") -> None:
+    def teach(self, script: Script) -> None:
         from .recording.lesson import Lesson
 
         self.lesson = Lesson(self.app, script)

@@ -35,7 +35,7 @@ class Chain:
     """The chance that a step is decided by the family's shared habit instead of by fresh luck."""
 
     @classmethod
-    def seeded(cls, seed: int, index: int, correlation: float) -> "Chain":
+    def seeded(cls, seed: int, index: int, correlation: float) -> Chain:
         rng = Random(name := f"chain-{seed}-{index}")
         signs = rng.choices(list(_OPERATIONS), (2, 2, 1), k=rng.randint(4, 8))
         steps = [(sign, rng.randint(2, 9) if sign == "×" else rng.randint(11, 99)) for sign in signs]
@@ -46,10 +46,10 @@ class Chain:
         return f"{self.first}, then {' '.join(f'{sign}{number}' for sign, number in self.steps)}, in turn."
 
     @cached_property
-    def selector(self) -> "SimulatedModel":
+    def selector(self) -> SimulatedModel:
         return self.agent(SELECTOR)
 
-    def agent(self, system: System) -> "SimulatedModel":
+    def agent(self, system: System) -> SimulatedModel:
         return SimulatedModel(self, system)
 
     def run_tests(self, pairs: Sequence[tuple[Hashable, Draft]]) -> list[Verdict]:

@@ -50,7 +50,7 @@ class Puzzle:
             return RelationalSelector(self)
         return Proposer(self, "selector", System("selector", _SELECTOR_TEMPERATURE))
 
-    def agent(self, system: System) -> "Proposer":
+    def agent(self, system: System) -> Proposer:
         return Proposer(self, "sequence", system)
 
     def believed(self, pairs: Sequence[tuple[WorldTest, Plan]]) -> list[list[State]]:

@@ -78,7 +78,7 @@ class Setup:
     def ballot(self, case: Case, lanes: Sequence[Trajectory]) -> Ballot:
         return Ballot(case.bench, lanes, self.seed, self.duplicates)
 
-    def episode(self, index: int) -> "Episode":
+    def episode(self, index: int) -> Episode:
         case = self.case(index)
         return Episode(self, index, case, self.ballot(case, self.explore(case)))
 

@@ -23,7 +23,7 @@ class Trajectory:
         """Writing the test and each draft, and running the test where that could have led to a revision."""
         return 1 + len(self.drafts) + sum(verdict.calls for verdict in self.verdicts)
 
-    def within(self, rounds: int) -> "Trajectory":
+    def within(self, rounds: int) -> Trajectory:
         """What it would have been with fewer rounds. The last round's draft is the candidate, so it goes untested."""
         return Trajectory(self.test, self.drafts[:rounds], self.verdicts[: rounds - 1])
 

@@ -49,6 +49,6 @@ def read_card(path: Path) -> Card:
             return Card(
                 Recipe(**fields["recipe"]), int(fields["steps_done"]), float(fields["cpu_seconds"]), fields["quality"]
             )
-    except (AttributeError, KeyError, TypeError, ValueError):
+    except AttributeError, KeyError, TypeError, ValueError:
         raise InputError(f"{path} is a safetensors file, but not a blockstep checkpoint") from None
     raise InputError(f"{path} has checkpoint format {version!r}; this blockstep reads format {FORMAT}, so upgrade it")

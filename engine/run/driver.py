@@ -73,7 +73,7 @@ class Run:
         for role in self.settings.roles:
             self._load(role)
 
-    def branch(self, edits: Edits) -> "Run":
+    def branch(self, edits: Edits) -> Run:
         """A new run that takes the same steps as this one until it meets one of the edits."""
         both = Edits({**self.edits.moves, **edits.moves}, {**self.edits.values, **edits.values})
         return Run(self.problem, self.settings, parts=self.given, earlier=Known(self.answerer.outputs), edits=both)
@@ -126,7 +126,7 @@ class Run:
     def _should_stop(self) -> bool:
         return self.cancelled or self._elapsed() >= self._time_limit
 
-    def _drive(self) -> Generator[Pause, None, None]:
+    def _drive(self) -> Generator[Pause]:
         settings, tree, timeline = self.settings, self.tree, self.timeline
         assert settings.options.max_depth is not None
         task = Task(

@@ -14,7 +14,7 @@ from ..world.state import Move, Plan, State, legal_moves
 def _call(role: str, part: Callable[[Any], Any], queries: Sequence[Any]) -> list[Any]:
     try:
         answers = list(part(queries)) if queries else []
-    except (Interrupted, PartError):
+    except Interrupted, PartError:
         raise
     except (Exception, SystemExit) as error:
         raise PartError(f"the {role} raised {type(error).__name__}: {error}") from error
@@ -51,7 +51,7 @@ def _number(answer: Any) -> float:
     try:
         if (number := float(answer)) > -math.inf:
             return number
-    except (TypeError, ValueError, RuntimeError, OverflowError):
+    except TypeError, ValueError, RuntimeError, OverflowError:
         pass
     raise PartError(f"the value gave {repr(answer)[:60]}, which is not a number of moves")
 

@@ -58,7 +58,7 @@ class Settings:
     def part(self, role: str) -> str:
         return str(getattr(self, role))
 
-    def with_part(self, role: str, name: str) -> "Settings":
+    def with_part(self, role: str, name: str) -> Settings:
         changes: dict[str, Any] = {role: name}
         return replace(self, **changes)
 
@@ -80,7 +80,7 @@ class Settings:
     def option_names(self) -> list[str]:
         return list(dict.fromkeys(self.info.options + SEARCHES[self.planner].options))
 
-    def resolved(self, problem: Problem) -> "Settings":
+    def resolved(self, problem: Problem) -> Settings:
         """These settings with every default filled in. Raises InputError if they cannot run on the problem."""
         blocks = len(problem.blocks)
 

@@ -3,13 +3,11 @@
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from ..search.events import Event, Phase, Started
 from ..search.frontier import Frontier
 from ..search.tree import Tree
-
-T = TypeVar("T")
 
 
 class Counters(NamedTuple):
@@ -20,7 +18,7 @@ class Counters(NamedTuple):
     world: int
 
 
-class History(Generic[T]):
+class History[T]:
     """The values that something has had."""
 
     def __init__(self) -> None:

@@ -48,14 +48,14 @@ def dfs(task: Task) -> Steps[Outcome]:
 @dataclass(frozen=True, slots=True)
 class Stack:
     top: Node | None = None
-    rest: "Stack | None" = None
+    rest: Stack | None = None
     score_name = "g+val"
     caption = "the stack, top first"
 
-    def push(self, node: Node) -> "Stack":
+    def push(self, node: Node) -> Stack:
         return Stack(node, self)
 
-    def pop(self) -> "tuple[Node | None, Stack]":
+    def pop(self) -> tuple[Node | None, Stack]:
         while self.top and self.rest and self.top.fate:
             self = self.rest
         return self.top, self.rest or self

@@ -42,7 +42,7 @@ def gumbel(task: Task) -> Steps[Outcome]:
     return Outcome.found(root)
 
 
-def _simulate(task: Task, rule: "Gumbel", root: Node, first: Node) -> Steps[Outcome | None]:
+def _simulate(task: Task, rule: Gumbel, root: Node, first: Node) -> Steps[Outcome | None]:
     """One descent by way of `first`. Gives an outcome if the search should end."""
     leaf = first
     while leaf.children and leaf.fate is None:
@@ -67,7 +67,7 @@ def _simulate(task: Task, rule: "Gumbel", root: Node, first: Node) -> Steps[Outc
     return None
 
 
-def _keep_best(task: Task, rule: "Gumbel", root: Node, most: int) -> Steps[list[Node]]:
+def _keep_best(task: Task, rule: Gumbel, root: Node, most: int) -> Steps[list[Node]]:
     ranked = [root.children[edge.rank] for edge in rule.edges(root, task.tree.now)]
     live = [child for child in ranked if child.fate is None]
     for child in live[most:]:

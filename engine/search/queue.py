@@ -20,8 +20,8 @@ class _Heap(NamedTuple):
     arrival: int
     node: Node
     spine: int
-    left: "_Heap | None"
-    right: "_Heap | None"
+    left: _Heap | None
+    right: _Heap | None
 
 
 def _merge(one: _Heap | None, other: _Heap | None) -> _Heap | None:
@@ -55,10 +55,10 @@ class Queue:
     def score(self, node: Node) -> float:
         return self.depth_weight * node.depth + self.value_weight * node.value
 
-    def _holding(self, heap: _Heap | None) -> "Queue":
+    def _holding(self, heap: _Heap | None) -> Queue:
         return Queue(self.depth_weight, self.value_weight, heap)
 
-    def push(self, nodes: Iterable[Node]) -> "Queue":
+    def push(self, nodes: Iterable[Node]) -> Queue:
         chain = None
         for entry in sorted(
             [(self.score(node), node.value, node.id, node) for node in nodes if not node.fate], reverse=True
@@ -66,7 +66,7 @@ class Queue:
             chain = _Heap(*entry, 1, chain, None)
         return self._holding(_merge(self.heap, chain))
 
-    def pop(self) -> "tuple[Node | None, Queue]":
+    def pop(self) -> tuple[Node | None, Queue]:
         """The first node that is still open, and the queue after it."""
         heap = self.heap
         while heap:

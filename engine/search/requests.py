@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar
 
 from ..world.state import Move, State
 
-Question = TypeVar("Question")
-
 
 @dataclass(slots=True)
-class Request(Generic[Question]):
+class Request[Question]:
     questions: Sequence[Question]
     kind: ClassVar[str]
 

@@ -5,16 +5,15 @@ from collections.abc import Callable, Container, Generator, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import islice
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from ..world.state import Move, Plan, State
 from .events import EndOfStep, Event, FrontierChanged
 from .requests import AskValue, AskWorld, Request
 from .tree import Fate, Node, Tree
 
-T = TypeVar("T")
 Message = Event | Request[Any] | EndOfStep | FrontierChanged
-Steps = Generator[Message, Any, T]
+type Steps[T] = Generator[Message, Any, T]
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ class Node:
         *("born", "expanded_at", "valued_at", "closed_at", "history"),
     )
 
-    def __init__(self, id: int, born: int, state: State, parent: "Node | None", move: Move, rank: int) -> None:
+    def __init__(self, id: int, born: int, state: State, parent: Node | None, move: Move, rank: int) -> None:
         self.id, self.state, self.parent, self.move = id, state, parent, move
         self.rank = rank
         """The move's place among its parent's moves: likeliest first, where a policy was asked."""
@@ -52,13 +52,13 @@ class Node:
         self.history: array[float] | None = None
         """The time and the new total, for each visit."""
 
-    def upwards(self) -> Iterator["Node"]:
+    def upwards(self) -> Iterator[Node]:
         node: Node | None = self
         while node:
             yield node
             node = node.parent
 
-    def path(self) -> list["Node"]:
+    def path(self) -> list[Node]:
         return list(self.upwards())[::-1]
 
     def plan(self) -> list[Move]:
@@ -67,7 +67,7 @@ class Node:
     def child_count(self, when: int) -> int:
         return bisect_right(self.children, when, key=_BORN)
 
-    def child_by_rank(self, rank: int, when: int) -> "Node | None":
+    def child_by_rank(self, rank: int, when: int) -> Node | None:
         index = bisect_left(self.children, rank, key=_RANK)
         return next(
             (child for child in self.children[index : index + 1] if child.rank == rank and child.born <= when), None

@@ -103,7 +103,7 @@ class Study:
     name: str
     title: str
     tables: Sequence[Table]
-    conclude: Callable[["Results"], list[str]] = lambda _: []
+    conclude: Callable[[Results], list[str]] = lambda _: []
     parts: Sequence[tuple[str, str]] = ()
     """The roles and names of the parts that it uses, so that work is not resumed across a change in their files."""
     is_light: bool = False

@@ -81,7 +81,7 @@ def _measure_in_worker(chunk: Chunk, silent: bool) -> tuple[Columns, float]:
         return measure_chunk(chunk)
 
 
-def _measured(chunks: list[Chunk], jobs: int, stop: Stop, silent: bool) -> Generator[tuple[Columns, float], None, None]:
+def _measured(chunks: list[Chunk], jobs: int, stop: Stop, silent: bool) -> Generator[tuple[Columns, float]]:
     if jobs == 1 or len(chunks) < 2:
         yield from (measure_chunk(chunk, stop) for chunk in chunks)
         return

@@ -48,7 +48,7 @@ class Listed:
     blocks: int
 
     @classmethod
-    def of(cls, problems: list[Problem]) -> "Listed":
+    def of(cls, problems: list[Problem]) -> Listed:
         return cls(
             tuple((*write_problem(each), each.name) for each in problems), max(len(each.blocks) for each in problems)
         )

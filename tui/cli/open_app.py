@@ -41,7 +41,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--name", help="a title for the problem")
 
 
-def session_from(arguments: Namespace) -> "tuple[Session, Playback | None]":
+def session_from(arguments: Namespace) -> tuple[Session, Playback | None]:
     from ...engine.formats.plan_file import load_plan
     from ...engine.run.driver import Run
     from ..playback import playback_of_file
@@ -62,14 +62,14 @@ def session_from(arguments: Namespace) -> "tuple[Session, Playback | None]":
     return session, playback
 
 
-def make_app(arguments: Namespace) -> "BlockstepApp":
+def make_app(arguments: Namespace) -> BlockstepApp:
     session, playback = session_from(arguments)
     from ..app import BlockstepApp
 
     return BlockstepApp(session, playback=playback, theme=arguments.theme)
 
 
-def default_app() -> "BlockstepApp":
+def default_app() -> BlockstepApp:
     add_arguments(parser := ArgumentParser())
     return make_app(parser.parse_args([]))
 
@@ -83,7 +83,7 @@ def run(arguments: Namespace) -> int:
     return show(make_app(arguments))
 
 
-def show(app: "BlockstepApp") -> int:
+def show(app: BlockstepApp) -> int:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise InputError("the app needs a terminal; without one, use blockstep solve or blockstep shot")
     sys.setswitchinterval(0.001)  # a key waits this long for each turn of a background thread

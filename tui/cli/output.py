@@ -4,13 +4,12 @@ import argparse
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
 
 from ...engine.errors import InputError
 from ...engine.wording import printable
 
 OK, FAILED, BAD_INPUT = 0, 1, 2
-T = TypeVar("T")
 
 
 def complain(message: str) -> None:
@@ -33,7 +32,7 @@ class Parser(argparse.ArgumentParser):
         raise InputError(f"{message} (see {self.prog} --help)")
 
 
-def checked(parse: Callable[[str], T]) -> Callable[[str], T]:
+def checked[T](parse: Callable[[str], T]) -> Callable[[str], T]:
     """An argument type that keeps the parser's own message."""
 
     def convert(text: str) -> T:

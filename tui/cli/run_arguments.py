@@ -53,7 +53,7 @@ def settings_from(arguments: Namespace, defaults: Settings) -> Settings:
     return replace(defaults, options=options, **named)
 
 
-def saved_run(arguments: Namespace) -> "SavedRun | None":
+def saved_run(arguments: Namespace) -> SavedRun | None:
     """The run in the file given, if it is one. Only the parts to go on with may be chosen anew."""
     if len(arguments.files) != 1 or not is_json(arguments.files[0]):
         return None

@@ -46,7 +46,7 @@ def run(arguments: Namespace) -> int:
     return OK
 
 
-async def capture(app: "BlockstepApp", keys: list[tuple[str, int]], size: tuple[int, int], kind: str) -> str | bytes:
+async def capture(app: BlockstepApp, keys: list[tuple[str, int]], size: tuple[int, int], kind: str) -> str | bytes:
     from ..recording import headless
 
     async with headless.running(app, size):

@@ -67,7 +67,7 @@ def run(arguments: Namespace) -> int:
     )
 
 
-def _custom(arguments: Namespace, axes: dict[str, list[Any]]) -> "Study":
+def _custom(arguments: Namespace, axes: dict[str, list[Any]]) -> Study:
     from ...engine.studies import custom
     from ...engine.studies.trials import Generated, Listed
 

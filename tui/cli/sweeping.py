@@ -51,7 +51,7 @@ def _check_outputs(arguments: Namespace) -> None:
         check_charts()
 
 
-def run_study(study: "Study", arguments: Namespace) -> int:
+def run_study(study: Study, arguments: Namespace) -> int:
     from ...engine.studies import reports
     from ...engine.studies.results import Results
     from ...engine.studies.sweep import Journal, default_jobs
@@ -88,7 +88,7 @@ def run_study(study: "Study", arguments: Namespace) -> int:
     return OK
 
 
-def _report(results: "Results", width: int, plots: bool) -> "list[Line]":
+def _report(results: Results, width: int, plots: bool) -> list[Line]:
     from ..ink import paragraph
     from ..widgets.study import plot_lines, table_lines
 
@@ -109,7 +109,7 @@ def _report(results: "Results", width: int, plots: bool) -> "list[Line]":
     return lines
 
 
-def _sweep_on_show(results: "Results", jobs: int, journal: "Journal") -> None:
+def _sweep_on_show(results: Results, jobs: int, journal: Journal) -> None:
     from ...engine.studies.sweep import sweep
 
     if not sys.stderr.isatty():
@@ -135,7 +135,7 @@ def _sweep_on_show(results: "Results", jobs: int, journal: "Journal") -> None:
             pass
 
 
-def _print(results: "Results") -> None:
+def _print(results: Results) -> None:
     if not sys.stdout.isatty():
         print(*("".join(text for text, _ in line).rstrip() for line in _report(results, 10_000, plots=False)), sep="\n")
         return

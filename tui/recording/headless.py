@@ -21,14 +21,14 @@ TRUTH_SECONDS = 5.0
 
 
 @asynccontextmanager
-async def running(app: "BlockstepApp", size: tuple[int, int]) -> AsyncIterator[None]:
+async def running(app: BlockstepApp, size: tuple[int, int]) -> AsyncIterator[None]:
     app.animation_level = "none"
     async with app.run_test(size=size, notifications=True):
         await settle(app)
         yield
 
 
-def is_open(app: "BlockstepApp") -> bool:
+def is_open(app: BlockstepApp) -> bool:
     return app.is_running and app.return_code is None
 
 
@@ -36,7 +36,7 @@ def _serve(served: set[object], pump: object) -> None:
     served.add(pump)
 
 
-async def _drain(app: "BlockstepApp") -> None:
+async def _drain(app: BlockstepApp) -> None:
     """A message may cause others, so wait until the queues have been found empty twice running."""
     quiet = 0
     while quiet < 2 and is_open(app):
@@ -53,7 +53,7 @@ async def _drain(app: "BlockstepApp") -> None:
         quiet = 0 if busy else quiet + 1
 
 
-async def settle(app: "BlockstepApp") -> None:
+async def settle(app: BlockstepApp) -> None:
     """Wait until the screen shows the whole result of the input so far.
 
     `Pilot.press` would wait for the processor to fall idle, which is slow, and no guide on a busy machine.
@@ -67,39 +67,39 @@ async def settle(app: "BlockstepApp") -> None:
         field.cursor_blink = False
 
 
-async def feed(app: "BlockstepApp", event: events.InputEvent) -> None:
+async def feed(app: BlockstepApp, event: events.InputEvent) -> None:
     app.studio.fed = event
     event.set_sender(app)
     app.post_message(event)
     await settle(app)
 
 
-async def press(app: "BlockstepApp", key: str) -> None:
+async def press(app: BlockstepApp, key: str) -> None:
     await feed(app, key_event(key))
 
 
-async def use_mouse(app: "BlockstepApp", kinds: list[type[events.MouseEvent]], x: int, y: int) -> None:
+async def use_mouse(app: BlockstepApp, kinds: list[type[events.MouseEvent]], x: int, y: int) -> None:
     for kind in kinds:
         await feed(app, kind(None, x, y, 0, 0, 1, False, False, False))
 
 
-async def await_truth(app: "BlockstepApp", seconds: float = TRUTH_SECONDS) -> None:
+async def await_truth(app: BlockstepApp, seconds: float = TRUTH_SECONDS) -> None:
     deadline = time.monotonic() + seconds
     while app.refiner.threads and time.monotonic() < deadline:
         await asyncio.sleep(0.005)
         await _drain(app)
 
 
-def screen_rows(app: "BlockstepApp") -> list[Strip]:
+def screen_rows(app: BlockstepApp) -> list[Strip]:
     with app._context():
         return app.screen._compositor.render_strips()
 
 
-def screen_text(app: "BlockstepApp") -> str:
+def screen_text(app: BlockstepApp) -> str:
     return "".join(row.text.rstrip() + "\n" for row in screen_rows(app))
 
 
-def shows(app: "BlockstepApp", words: str) -> bool:
+def shows(app: BlockstepApp, words: str) -> bool:
     """Whether the words are on a row, or run on from row to row in a panel. Spacing and captions do not count."""
     rows = screen_text(app).split("\n")
     texts = rows[: len(rows) - 1 - app.studio.stage_rows]

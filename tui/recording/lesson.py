@@ -18,7 +18,7 @@ class _Rewind(Exception):  # noqa: N818 - a signal, not a fault
 
 
 class Lesson(Audience):
-    def __init__(self, app: "BlockstepApp", script: Script) -> None:
+    def __init__(self, app: BlockstepApp, script: Script) -> None:
         self.app, self.script = app, script
         self.captions = sum(command.name == "say" for command in script.commands)
         self.shown, self.wanted = 0, 1

@@ -68,7 +68,7 @@ def opening(words: str, folder: Path) -> Namespace:
 
 
 class Performer:
-    def __init__(self, app: "BlockstepApp", script: Script, audience: Audience) -> None:
+    def __init__(self, app: BlockstepApp, script: Script, audience: Audience) -> None:
         self.app, self.script, self.audience, self.studio = app, script, audience, app.studio
         self.clock, self.pace = VirtualClock(), PACE
         self._presses = 0

@@ -74,7 +74,7 @@ def _cells(segment: Segment, ink: Colour, paper: Colour) -> list[Cell]:
     return [Cell(" ", paper, paper, False) if glyph == " " else Cell(glyph, ink, paper, bold) for glyph in glyphs]
 
 
-def frame_of(app: "BlockstepApp") -> Frame:
+def frame_of(app: BlockstepApp) -> Frame:
     ink, paper = app.stepper.styles.color.rgb, app.stepper.background_colors[1].rgb
     return [[cell for segment in row for cell in _cells(segment, ink, paper)] for row in screen_rows(app)]
 
@@ -119,7 +119,7 @@ def draw_frame(frame: Frame, face: Face = LARGE) -> Image.Image:
     return image
 
 
-def svg_of(app: "BlockstepApp") -> bytes:
+def svg_of(app: BlockstepApp) -> bytes:
     with app._context():
         return app.export_screenshot(simplify=True).encode()
 
@@ -130,6 +130,6 @@ def png_of(frame: Frame) -> bytes:
     return buffer.getvalue()
 
 
-def screenshot(app: "BlockstepApp", suffix: str) -> bytes:
+def screenshot(app: BlockstepApp, suffix: str) -> bytes:
     """An SVG if the suffix says so, and else a PNG."""
     return svg_of(app) if suffix.lower() == ".svg" else png_of(frame_of(app))

@@ -44,7 +44,7 @@ def open_line(problem: Problem, settings: Settings) -> str:
 
 
 class Recorder:
-    def __init__(self, app: "BlockstepApp", step: int) -> None:
+    def __init__(self, app: BlockstepApp, step: int) -> None:
         self.app, self.clock, session = app, VirtualClock(), app.stepper.session
         self.lines = [
             f"format {FORMAT}",

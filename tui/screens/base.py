@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
 from textual.binding import Binding
 from textual.screen import Screen
@@ -14,8 +14,6 @@ from ..widgets.panel import Drawing, Panel
 if TYPE_CHECKING:
     from ..app import BlockstepApp
 
-T = TypeVar("T")
-
 
 def key(keys: str, action: str, label: str, explanation: str, *, shown: str = "", bar: bool = False) -> Binding:
     """`label` goes in the key bar, if `bar`; `explanation` in the help and the command palette."""
@@ -26,7 +24,7 @@ HELP = key("question_mark,f1", "app.help", "help", "Show the keys, and what the 
 QUIT = key("q", "app.quit", "quit", "Quit", bar=True)
 
 
-class View(Screen[T]):
+class View[T](Screen[T]):
     AUTO_FOCUS = ""
     LEGEND: ClassVar[tuple[tuple[str, str], ...]] = ()
     """Symbols and their meanings, for the help."""
@@ -37,7 +35,7 @@ class View(Screen[T]):
         self._stage, self._stage_rows = self.panel(lambda *size: self.shell.studio.draw_stage(*size), id="stage"), 0
 
     @property
-    def shell(self) -> "BlockstepApp":
+    def shell(self) -> BlockstepApp:
         return cast("BlockstepApp", self.app)
 
     @property

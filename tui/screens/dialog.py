@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -17,7 +17,6 @@ from ..ink import Line, fitted, paragraph, tinted
 from ..widgets.panel import Click, Drawing
 from .base import View, key
 
-T = TypeVar("T")
 CANCEL = key("escape,q", "cancel", "cancel", "Close without a change", shown="esc", bar=True)
 CLOSE = key("escape,q,enter,question_mark,w", "cancel", "close", "Close", shown="esc", bar=True)
 SCROLLING = (
@@ -28,7 +27,7 @@ SCROLLING = (
 )
 
 
-class Dialog(View[T | None], ModalScreen[T | None], Generic[T]):
+class Dialog[T](View[T | None], ModalScreen[T | None]):
     HEIGHT = 22
 
     def compose(self) -> ComposeResult:
@@ -47,7 +46,7 @@ class Dialog(View[T | None], ModalScreen[T | None], Generic[T]):
         self.dismiss(None)
 
 
-class Reader(Dialog[T]):
+class Reader[T](Dialog[T]):
     """Text that scrolls."""
 
     BINDINGS: ClassVar[list[BindingType]] = [*SCROLLING, CLOSE]
@@ -145,7 +144,7 @@ class Confirm(Dialog[bool]):
         self.dismiss(True)
 
 
-class Prompt(View[T | None], ModalScreen[T | None], Generic[T]):
+class Prompt[T](View[T | None], ModalScreen[T | None]):
     """Typed fields that stay open, with the reason, until `parse` accepts them."""
 
     AUTO_FOCUS = "Input"

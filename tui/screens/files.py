@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, TypeVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -23,7 +23,15 @@ from .dialog import Confirm, draw_list
 if TYPE_CHECKING:
     from ..app import BlockstepApp
 
-T = TypeVar("T")
+
+def _shared_beginning(names: list[str]) -> str:
+    """The characters that all the names begin with."""
+    shared = ""
+    for characters in zip(*names, strict=False):
+        if len(set(characters)) > 1:
+            break
+        shared += characters[0]
+    return shared
 
 
 class FileDialog(View[Path | None], ModalScreen[Path | None]):
@@ -58,7 +66,7 @@ class FileDialog(View[Path | None], ModalScreen[Path | None]):
         try:
             with os.scandir(self._path(within)) as entries:
                 names = [entry.name + os.sep * os.path.isdir(entry) for entry in entries]
-        except (OSError, ValueError):
+        except OSError, ValueError:
             names = []
         shown = [name for name in names if name.startswith(beginning) and (beginning or not name.startswith("."))]
         shown.sort(key=lambda name: (not name.endswith(os.sep), name.lower()))
@@ -93,7 +101,7 @@ class FileDialog(View[Path | None], ModalScreen[Path | None]):
 
     def action_complete(self) -> None:
         field = self.query_one(Input)
-        shared = os.path.commonprefix(self.names)  # noqa: RUF071 - completion is by characters
+        shared = _shared_beginning(self.names)
         field.value = (shared if self.index is None else self.names[self.index]) or field.value
         field.cursor_position = len(field.value)
 
@@ -109,7 +117,7 @@ class FileDialog(View[Path | None], ModalScreen[Path | None]):
         self.redraw()
 
 
-def open_file(app: "BlockstepApp", title: str, read: Callable[[Path], T], use: Callable[[T], object]) -> None:
+def open_file[T](app: BlockstepApp, title: str, read: Callable[[Path], T], use: Callable[[T], object]) -> None:
     def read_or_say(path: Path) -> T:
         try:
             return read(path)
@@ -126,7 +134,7 @@ def open_file(app: "BlockstepApp", title: str, read: Callable[[Path], T], use: C
     app.push_screen(FileDialog(title, app.folder), chosen)
 
 
-def save_as(app: "BlockstepApp", title: str, name: str, write: Callable[[Path], object]) -> None:
+def save_as(app: BlockstepApp, title: str, name: str, write: Callable[[Path], object]) -> None:
     """If the file cannot be written, or is not to be replaced, the dialog comes back, so that nothing is lost."""
 
     def ask() -> None:

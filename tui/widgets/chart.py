@@ -12,7 +12,7 @@ _WIDEST = 5
 
 def draw_columns(
     count: int, column: Callable[[int], tuple[float, str]], keep: int, width: int, height: int
-) -> "list[Line]":
+) -> list[Line]:
     """`column` gives an index's height and ink. With more than fit, they are sampled evenly, always showing `keep`."""
     axis = 6
     shown = max(1, min(count, width - axis))

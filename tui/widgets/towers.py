@@ -52,7 +52,7 @@ class Picture:
     """The towers in the picture beside this one, so that both are drawn to one scale."""
 
     @classmethod
-    def of_goal(cls, problem: Problem, focus: Block | None = None, partner: Sequence[Tower] = ()) -> "Picture":
+    def of_goal(cls, problem: Problem, focus: Block | None = None, partner: Sequence[Tower] = ()) -> Picture:
         goal = problem.goal
         return cls(goal.towers, problem.blocks, focus, floating=goal.floating, clear=goal.clear, partner=partner)
 

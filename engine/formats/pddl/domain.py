@@ -62,7 +62,7 @@ def _read_action(form: Form) -> _Action:
     return _Action(name, form, tuple(typed_names(parts.get(":parameters"), skip=0)), needs, effects)
 
 
-def _effects(effect: "str | Form", parent: Form) -> Iterator[Atom]:
+def _effects(effect: str | Form, parent: Form) -> Iterator[Atom]:
     for form in conjuncts(effect, parent):
         # The one conditional effect that Blocksworld uses spares the table: (when (not (= ?y table)) …).
         if form.head == "when" and len(form) == 3 and form.forms and literal(form.forms[0]).predicate in EQUALITY:

@@ -19,13 +19,13 @@ class Form(list["str | Form"]):
         return self[0] if self and isinstance(self[0], str) else ""
 
     @property
-    def forms(self) -> list["Form"]:
+    def forms(self) -> list[Form]:
         return [item for item in self if isinstance(item, Form)]
 
     def error(self, message: str) -> InputError:
         return InputError(f"line {self.line}: {message}")
 
-    def section(self, name: str) -> "Form | None":
+    def section(self, name: str) -> Form | None:
         found = [form for form in self.forms if form.head == name]
         if len(found) > 1:
             raise found[1].error(f"a second ({name} …)")
@@ -96,7 +96,7 @@ def typed_names(form: Form | None, skip: int = 1) -> dict[str, str]:
     return types | dict.fromkeys(waiting, "")
 
 
-def conjuncts(item: "str | Form", parent: Form) -> Iterator[Form]:
+def conjuncts(item: str | Form, parent: Form) -> Iterator[Form]:
     if isinstance(item, str):
         raise parent.error(f"{item[:40]!r} is outside parentheses")
     if item.head == "and":

@@ -45,7 +45,7 @@ class SequencePolicy:
         prompts = [_goal_prompt(problem, state) for problem, state, _ in queries]
         tops, places = zip(*[_outline(problem.blocks, tuple(moves)) for problem, _, moves in queries], strict=True)
         rows = log_softmax(self.net.logits(prompts, tops, alternatives=True)).reshape(len(queries), -1)
-        return [[*map(add, *row.take(both).tolist())] for row, both in zip(rows, places, strict=True)]
+        return [[*map(add, *row.take(both).tolist(), strict=False)] for row, both in zip(rows, places, strict=True)]
 
     def propose(self, queries: Sequence[ValueQuery]) -> list[list[Move]]:
         # An optimal plan moves no block more than twice, and a move is two characters.
