@@ -59,7 +59,8 @@ def make_batch(prompts: Sequence[Prompt], tails: Sequence[str] = (), alternative
     ids, layout = token_ids(rows), _layout(opened, before, after, alternatives)
     visible = layout.visible
     if min(lengths) < before or min(map(len, openings)) < opened:
-        visible = np.maximum((ids[:, None, None, 1:] != PAD_ID) * visible, layout.itself)
+        is_text: NDArray[np.bool_] = ids[:, None, None, 1:] != PAD_ID
+        visible = np.maximum(is_text * visible, layout.itself)
     return Batch(pair(ids.take(layout.previous, 1), ids[:, 1 + opened :]), layout.positions.take(lengths, 0), visible)
 
 

@@ -77,7 +77,7 @@ class Transformer:
         (pairs, positions, visible), cache = make_batch(prompts), self._recall(prompts)
         scores = self._forward(pairs, positions, visible, 1, cache)
         last, positions, columns = pairs[:, -1:] % len(VOCABULARY), positions[:, -1:], visible.shape[3]
-        limit = min(limit, CONTEXT - positions.max())
+        limit = min(limit, CONTEXT - int(positions.max()))
         # Only padding is hidden from a new character, and siblings' prompts have none.
         unhidden = None if len(visible) == 1 else np.pad(visible[:, -1:], [(0, 0)] * 3 + [(0, limit)], "edge")
         written = np.zeros((limit, len(prompts)), np.uint8)
@@ -89,7 +89,7 @@ class Transformer:
                 break
             if 2 * left <= len(rows) and len(rows) > _MANY_ROWS:  # a few long answers should not carry the whole batch
                 cache, unhidden = [kept[going] for kept in cache], None if unhidden is None else unhidden[going]
-                positions, rows, ids, last, going = (each[going] for each in (positions, rows, ids, last, going))
+                positions, rows, ids, last, going = positions[going], rows[going], ids[going], last[going], going[going]
             pairs, last, positions = pair(last, ids[:, None]), ids[:, None], positions + 1
             seen = None if unhidden is None else unhidden[..., : columns + step + 1]
             scores = self._forward(pairs, positions, seen, 1, cache)
