@@ -72,10 +72,10 @@ class Diagnosis:
         ]
 
 
-def diagnose(run: Run, stop: Stop = never) -> Diagnosis:
+def diagnose(run: Run, stop: Stop = never, seconds: float = SECONDS) -> Diagnosis:
     """For a finished, recorded run. Raises Interrupted if `stop` turns true."""
     assert run.result is not None
-    deadline = time.perf_counter() + SECONDS
+    deadline = time.perf_counter() + min(seconds, SECONDS)
     truth = Truth(run.problem, lambda: stop() or time.perf_counter() > deadline)
     optimum, departure = truth.distance(run.problem.start), find_departure(run, truth)
     assert optimum is not None

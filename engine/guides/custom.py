@@ -1,30 +1,13 @@
 """A user's own function as a part. It takes one state at a time, and its answers are checked here."""
 
 import math
-import runpy
-import sys
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
-from ..errors import InputError, PartError
+from ..errors import PartError
 from ..world.state import Move, State, make_state
 from .protocols import Policy, PolicyQuery, Value, ValueQuery, World, WorldQuery
-
-Function = Callable[..., Any]
-
-
-def load_function(path: Path, name: str) -> Function:
-    """Runs the file, as importing it would. Call this only with a path that the user gave."""
-    folder = str(path.resolve().parent)
-    sys.path += [folder] * (folder not in sys.path)  # so that it can import its neighbours
-    try:
-        function = runpy.run_path(str(path), run_name=path.stem).get(name)
-    except (Exception, SystemExit) as error:
-        raise InputError(f"{path} raised {type(error).__name__}: {error}") from error
-    if not callable(function):
-        raise InputError(f"{path} has no function named {name}")
-    return function  # type: ignore[no-any-return]
+from .user_code import Function
 
 
 def policy_from(function: Function) -> Policy:

@@ -141,7 +141,7 @@ class Run:
         )
         search = settings.info.run(task)
         # The exact solver answers a time limit with its best plan so far, which is then played to the end.
-        timed = settings.search != "exact"
+        timed = not settings.info.proves_bounds
         latest: Node
         answer = None
         try:
@@ -170,7 +170,7 @@ class Run:
         except Interrupted:
             outcome = Outcome(Reason.TIME, latest)
         except PartError as error:
-            outcome = Outcome(Reason.PART, latest, detail=str(error))
+            outcome = Outcome(Reason.PART, latest, detail=str(error), traceback=error.traceback)
         except _Ended as ended:
             outcome = Outcome(ended.args[0], latest, detail=ended.args[1])
         result = judge(self.problem, outcome, tree.expansions, self.answerer.calls, self._elapsed())
@@ -189,7 +189,7 @@ class Run:
             try:
                 self._load(role)
             except InputError as error:
-                raise PartError(str(error)) from error
+                raise PartError(str(error), error.traceback) from error
             self._resumed += time.perf_counter() - began
         return self.parts[role]
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..guides import custom, oracles, rules
+from ..guides.user_code import load_function
 from ..nets.card import SUFFIX, read_card, shipped_path, user_folder
 from ..nets.sequence.alphabet import LETTERS
 from ..world.exact import Stop
@@ -144,7 +145,7 @@ def _function(role: str, path: Path, name: str) -> Part:
         raise InputError(f"there is no file {path}")
     return Part(
         f"Your function {name} in {path.name}.",
-        lambda _: custom.ADAPTERS[role](custom.load_function(path, name)),
+        lambda _: custom.ADAPTERS[role](load_function(path, name)),
         slow=True,
         file=path,
         needs_consent=True,

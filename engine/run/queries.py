@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from ..errors import Interrupted, PartError
+from ..guides.failures import describe_exception, whole_traceback
 from ..guides.priors import Priors
 from ..guides.protocols import Policy, Proposer, Value, ValueQuery, World
 from ..world.problem import Problem
@@ -17,7 +18,7 @@ def _call(role: str, part: Callable[[Any], Any], queries: Sequence[Any]) -> list
     except Interrupted, PartError:
         raise
     except (Exception, SystemExit) as error:
-        raise PartError(f"the {role} raised {type(error).__name__}: {error}") from error
+        raise PartError(f"the {role} raised {describe_exception(error)}", whole_traceback(error)) from error
     if len(answers) != len(queries):
         raise PartError(f"the {role} gave {len(answers)} answers to {len(queries)} queries")
     return answers

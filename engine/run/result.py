@@ -23,6 +23,8 @@ class Result:
     lower_bound: int | None = None
     attempted: Plan | None = None
     """The claimed plan, or one that the search tried and saw fail."""
+    traceback: str = ""
+    """The whole traceback, if a part raised an exception."""
 
     @property
     def solved(self) -> bool:
@@ -54,7 +56,17 @@ def judge(problem: Problem, outcome: Outcome, expansions: int, calls: dict[str, 
         if verdict.step <= len(outcome.plan):
             detail = f"move {verdict.step}, {show_move(outcome.plan[verdict.step - 1])}, is illegal: {detail}"
     attempted = outcome.plan or outcome.attempted
-    return Result(reason, detail, outcome.plan, expansions, dict(calls), seconds, outcome.lower_bound, attempted)
+    return Result(
+        reason,
+        detail,
+        outcome.plan,
+        expansions,
+        dict(calls),
+        seconds,
+        outcome.lower_bound,
+        attempted,
+        outcome.traceback,
+    )
 
 
 @dataclass(slots=True)

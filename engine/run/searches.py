@@ -27,6 +27,7 @@ class SearchInfo:
     options: tuple[str, ...]
     self_limiting: bool = False
     """Whether its depth alone bounds its work, so that it needs no budget by default."""
+    proves_bounds: bool = False
 
 
 def _mpc(task: Task) -> Steps[Outcome]:
@@ -136,6 +137,7 @@ SEARCHES = {
         exact,
         (),
         ("budget",),
+        proves_bounds=True,
         self_limiting=True,
     ),
 }

@@ -94,6 +94,7 @@ class Outcome:
     """A plan that was tried and is not claimed to work."""
     lower_bound: int | None = None
     """No plan is shorter. Only the exact solver knows one."""
+    traceback: str = ""
 
     @classmethod
     def found(cls, node: Node) -> Self:
