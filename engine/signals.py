@@ -1,4 +1,4 @@
-"""Handling Ctrl+C and SIGTERM differently for a while."""
+"""How a process ends on Ctrl+C, SIGTERM or a closed terminal."""
 
 import signal
 import threading
@@ -7,12 +7,23 @@ from contextlib import contextmanager
 from types import FrameType
 
 Handler = Callable[[int, FrameType | None], object] | signal.Handlers
-STOPS = (signal.SIGINT, signal.SIGTERM)
+STOPS: tuple[int, ...] = (signal.SIGINT, signal.SIGTERM)
+# Windows has no SIGHUP, and nohup asks for it to stay ignored.
+if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+    STOPS += (signal.SIGHUP,)
+
+
+class Stopped(KeyboardInterrupt):
+    """A signal asked the process to end."""
+
+    def __init__(self, number: int) -> None:
+        super().__init__()
+        self.number = number
 
 
 @contextmanager
 def handling(numbers: tuple[int, ...], handler: Handler) -> Iterator[None]:
-    """Does nothing outside the main thread, which alone may set handlers."""
+    """Handle these signals differently for a while. Does nothing outside the main thread, which alone may."""
     is_main = threading.current_thread() is threading.main_thread()
     previous = {number: signal.signal(number, handler) for number in numbers if is_main}
     try:
@@ -23,7 +34,31 @@ def handling(numbers: tuple[int, ...], handler: Handler) -> Iterator[None]:
 
 
 def interrupt_once(number: int, frame: FrameType | None) -> None:
-    """A second interrupt could land in the clean-up after the first, and leave a lock held for ever."""
+    """Treat any stop as one Ctrl+C. A second could land in the clean-up, and leave a lock held for ever."""
     for each in STOPS:
         signal.signal(each, signal.SIG_IGN)
     raise KeyboardInterrupt
+
+
+@contextmanager
+def ending_at_once() -> Iterator[None]:
+    """Let Ctrl+C end the process as SIGTERM does, without running any Python.
+
+    A handler would have to wait for a long call into C, and a user's part could catch what it raises.
+    """
+    with handling((signal.SIGINT,), signal.SIG_DFL):
+        yield
+
+
+@contextmanager
+def unwinding_on_stops() -> Iterator[None]:
+    """Raise Stopped for a stop that would end the process at once, so that this block can clean up first."""
+    fatal = tuple(number for number in STOPS if signal.getsignal(number) == signal.SIG_DFL)
+
+    def stop(number: int, frame: FrameType | None) -> None:
+        for each in fatal:
+            signal.signal(each, signal.SIG_IGN)
+        raise Stopped(number)
+
+    with handling(fatal, stop):
+        yield

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 
 def count(number: int, noun: str) -> str:
+    """The number with its noun: `1 move`, `1,200 moves`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
@@ -11,9 +12,13 @@ def listed(names: Sequence[str], most: int = 6) -> str:
     """`a`, `a and b`, `a, b and c`, or the first few and how many more."""
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    if len(names) < 2:
+        return "".join(names)
+    return f"{', '.join(names[:-1])} and {names[-1]}"
 
 
 def printable(text: str) -> str:
     """Text from outside, with line breaks and terminal controls shown as escapes instead of obeyed."""
-    return text if text.isprintable() else "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

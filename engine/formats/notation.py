@@ -11,6 +11,7 @@ from ..errors import InputError
 from ..world.goal import Goal
 from ..world.problem import Problem
 from ..world.state import TABLE, Block, Move, Plan, State, Tower, blocks_of, make_state
+from .files import check_readable
 
 MAX_NAME = 100
 _ANYWHERE, _CLEAR, _TABLE = "*", ".", "_"
@@ -23,10 +24,13 @@ def fold(text: str) -> str:
 
 def check_name(name: str, where: str) -> Block:
     """Names hold only letters, digits, `-` and `_`, so they are plain text wherever they are printed."""
+    check_readable(name, where)
     if len(name) > MAX_NAME:
         raise InputError(f"{where}: the name {name[:20]!r}… is longer than {MAX_NAME} characters")
-    if name in ("", _TABLE):
-        raise InputError(f"{where}: {'_ is the table, not a block' if name else 'a name is missing'}")
+    if not name:
+        raise InputError(f"{where}: a name is missing")
+    if name == _TABLE:
+        raise InputError(f"{where}: _ is the table, not a block")
     for character in name:
         if character.isspace():
             raise InputError(f"{where}: {name!r} has a space; put a comma between names, or join words with -")
@@ -57,10 +61,12 @@ class Notation:
         return ";".join(map(self.tower, state))
 
     def goal(self, goal: Goal) -> str:
-        return ";".join(
-            _ANYWHERE * (tower[0] in goal.floating) + self.tower(tower) + _CLEAR * (tower[-1] in goal.clear)
-            for tower in goal.towers
-        )
+        towers = []
+        for tower in goal.towers:
+            before = _ANYWHERE if tower[0] in goal.floating else ""
+            after = _CLEAR if tower[-1] in goal.clear else ""
+            towers.append(before + self.tower(tower) + after)
+        return ";".join(towers)
 
     def plan(self, plan: Plan) -> str:
         return " ".join(self.tower((block, target or _TABLE)) for block, target in plan)
@@ -70,6 +76,7 @@ class Notation:
         return tuple(check_name(name, where) for name in names)
 
     def read_move(self, text: str) -> Move:
+        check_readable(text, "a move")
         names = text.split(",") if self.words or "," in text else list(text)
         if len(names) != 2:
             raise InputError(f"{text[:40]!r} is not a move such as {self.plan([('c', 'b'), ('c', TABLE)])}")
@@ -90,6 +97,7 @@ def write_problem(problem: Problem) -> tuple[str, str]:
 
 
 def read_problem(start: str, goal: str, name: str = "") -> Problem:
+    check_readable(name, "the problem's name")
     notation = Notation(words="," in fold(start + goal))
     state = make_state(notation.read_tower(text, "the start") for text in _towers(start))
     if not notation.words and len(set(blocks := blocks_of(state))) < len(blocks):

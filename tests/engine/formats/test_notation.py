@@ -50,7 +50,7 @@ def test_an_accent_is_one_block_however_it_was_typed():
         ("start: a\x1b\ngoal: a", r"'\\x1b' cannot be part"),
         ("start: light blue,red\ngoal: red", "has a space"),
         ("format: 2\nstart: ab\ngoal: ba", "this blockstep reads format 1"),
-        ("start: ab\ngoal: ba".encode("utf-16"), "not UTF-8"),
+        ("start: aé\ngoal: éa".encode("latin-1"), "line 1 has a byte that is not UTF-8"),
         pytest.param(" " * 9_000_000, "limit of 8 MB", id="huge"),
     ],
 )
