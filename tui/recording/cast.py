@@ -11,22 +11,25 @@ _HIDE_CURSOR_AND_CLEAR = "\x1b[?25l\x1b[2J"
 
 
 class CastWriter:
-    def __init__(self, file: BinaryIO, size: tuple[int, int]) -> None:
-        self.file, self.now = file, 0.0
+    def __init__(self, size: tuple[int, int]) -> None:
+        self.now = 0.0
+        self._lines: list[bytes] = []
         self._last: Frame = []
         self._write({"version": 2, "width": size[0], "height": size[1], "env": {"TERM": "xterm-256color"}})
 
     def add(self, frame: Frame, seconds: float) -> None:
         changed = [_row(y, row) for y, (row, old) in enumerate(zip_longest(frame, self._last)) if row != old]
         if changed:
-            self._write([round(self.now, 3), "o", _HIDE_CURSOR_AND_CLEAR * (not self._last) + "".join(changed)])
+            opening = "" if self._last else _HIDE_CURSOR_AND_CLEAR
+            self._write([round(self.now, 3), "o", opening + "".join(changed)])
         self._last, self.now = frame, self.now + seconds
 
-    def close(self) -> None:
+    def save(self, file: BinaryIO) -> None:
         self._write([round(self.now, 3), "o", "\x1b[0m\x1b[?25h"])
+        file.writelines(self._lines)
 
     def _write(self, entry: object) -> None:
-        self.file.write(json.dumps(entry, ensure_ascii=False).encode() + b"\n")
+        self._lines.append(json.dumps(entry, ensure_ascii=False).encode() + b"\n")
 
 
 def _row(y: int, row: Sequence[Cell]) -> str:

@@ -2,7 +2,6 @@
 
 import difflib
 from collections.abc import Callable, Collection
-from contextlib import ExitStack
 from pathlib import Path
 from typing import BinaryIO, Literal, Protocol
 
@@ -24,11 +23,13 @@ Snapshots = Literal["ignore", "check", "update"]
 
 
 class Writer(Protocol):
+    """Keeps a film in memory until it is whole, so that a stopped recording leaves no file behind."""
+
     def add(self, frame: Frame, seconds: float) -> None: ...
-    def close(self) -> None: ...
+    def save(self, file: BinaryIO) -> None: ...
 
 
-WRITERS: dict[str, Callable[[BinaryIO, tuple[int, int]], Writer]] = {
+WRITERS: dict[str, Callable[[tuple[int, int]], Writer]] = {
     ".cast": CastWriter,
     ".gif": GifWriter,
     ".mp4": VideoWriter,
@@ -37,6 +38,14 @@ WRITERS: dict[str, Callable[[BinaryIO, tuple[int, int]], Writer]] = {
 
 class UnmetError(Exception):
     """The screen was not as the script says. Each argument is one report."""
+
+
+def screenshot_path(output: Path, command: Command) -> Path:
+    return output.with_name(command.argument)
+
+
+def snapshot_path(script: Script, command: Command) -> Path:
+    return script.path.with_suffix(".screens") / f"{command.argument}.txt"
 
 
 class _Camera(Audience):
@@ -54,13 +63,12 @@ class _Camera(Audience):
 
     def look(self, command: Command) -> None:
         if command.name == "screenshot" and self.output:
-            path = self.output.with_name(command.argument)
+            path = screenshot_path(self.output, command)
             _write(path, screenshot(self.app, path.suffix))
         elif command.name == "snapshot" and self.snapshots != "ignore":
-            folder = self.script.path.with_suffix(".screens")
-            path, text = folder / f"{command.argument}.txt", headless.screen_text(self.app)
+            path, text = snapshot_path(self.script, command), headless.screen_text(self.app)
             if self.snapshots == "update":
-                _write(path, text.encode(), folder)
+                _write(path, text.encode(), path.parent)
             elif not path.exists():
                 self._report(command, f"there is no stored screen {path}; --update writes it", "")
             else:
@@ -86,23 +94,25 @@ async def film(
     output: Path | None = None,
     snapshots: Snapshots = "ignore",
     allowed: Collection[str] = (),
-    progress: Callable[[], object] = bool,
+    progress: Callable[[], object] | None = None,
 ) -> float:
-    """Gives the film's length in seconds. Raises UnmetError, and leaves the output as it was, if a check fails."""
+    """Run the script, and give the film's length in seconds. If a check fails, raise UnmetError and film nothing."""
     app = default_app()
     app.studio.allowed = allowed
     camera = _Camera(app, script, output, snapshots)
     performer = Performer(app, script, camera)
-    with ExitStack() as files:
-        if output:
-            camera.writer = WRITERS[output.suffix.lower()](files.enter_context(replacing(output)), script.size)
-            files.callback(camera.writer.close)
-        async with headless.running(app, script.size):
-            await performer.begin()
-            for command in script.commands:
-                await performer.perform(command)
+    if output:
+        camera.writer = WRITERS[output.suffix.lower()](script.size)
+    async with headless.running(app, script.size):
+        await performer.begin()
+        for command in script.commands:
+            await performer.perform(command)
+            if progress:
                 progress()
-            await performer.wait(_LAST_FRAME_SECONDS)
-        if camera.reports:
-            raise UnmetError(*camera.reports)
+        await performer.wait(_LAST_FRAME_SECONDS)
+    if camera.reports:
+        raise UnmetError(*camera.reports)
+    if output and camera.writer:
+        with replacing(output) as file:
+            camera.writer.save(file)
     return performer.clock.now

@@ -40,10 +40,10 @@ class _Palette:
 
 
 class GifWriter:
-    def __init__(self, file: BinaryIO, size: tuple[int, int]) -> None:
-        self.file, self.size = file, SMALL.picture_size(*size)
+    def __init__(self, size: tuple[int, int]) -> None:
+        self.size = SMALL.picture_size(*size)
         header, _ = GifImagePlugin.getheader(Image.new("P", self.size), info={"loop": 0})
-        file.writelines(header)
+        self._chunks: list[bytes] = list(header)
         self._written: Frame = []
         self._waiting: Frame = []
         self._now, self._hundredths_written = 0.0, 0
@@ -55,9 +55,9 @@ class GifWriter:
             self._waiting = frame
         self._now += seconds
 
-    def close(self) -> None:
+    def save(self, file: BinaryIO) -> None:
         self._flush(0)
-        self.file.write(b";")
+        file.writelines([*self._chunks, b";"])
 
     def _flush(self, shortest: int) -> None:
         """Viewers stretch a very short frame, so one is dropped and its time given to the next."""
@@ -79,7 +79,11 @@ class GifWriter:
         box = image.getbbox() or (0, 0, 1, 1)
         image = image.crop(box)
         image.putpalette([0, 0, 0, *chain.from_iterable(palette.indices)])
-        duration = 10 * min(max(hundredths, _SHORTEST_HUNDREDTHS), _LONGEST_HUNDREDTHS)
-        options = {"duration": duration, "disposal": 1, "transparency": _UNCHANGED, "include_color_table": True}
-        self.file.writelines(GifImagePlugin.getdata(image, box[:2], **options))
+        # A frame lasts at most 655 s, so a longer pause is shared among several.
+        pieces = max(1, math.ceil(hundredths / _LONGEST_HUNDREDTHS))
+        for piece in range(pieces):
+            share = (hundredths + piece) // pieces
+            duration = 10 * max(share, _SHORTEST_HUNDREDTHS)
+            options = {"duration": duration, "disposal": 1, "transparency": _UNCHANGED, "include_color_table": True}
+            self._chunks += GifImagePlugin.getdata(image, box[:2], **options)
         self._written, self._hundredths_written = self._waiting, self._hundredths_written + hundredths

@@ -12,6 +12,7 @@ from textual.widgets import Input
 
 from ..widgets.panel import Panel
 from .keys import key_event
+from .quoting import comparable
 
 if TYPE_CHECKING:
     from ..app import BlockstepApp
@@ -108,4 +109,4 @@ def shows(app: BlockstepApp, words: str) -> bool:
             texts.append(
                 " ".join("".join(text for text, _ in line) for line in panel.drawing.lines[: panel.size.height])
             )
-    return any(" ".join(words.split()) in " ".join(text.split()) for text in texts)
+    return any(comparable(words) in comparable(text) for text in texts)

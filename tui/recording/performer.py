@@ -1,7 +1,6 @@
 """Carrying out a script on the real app, on a virtual clock. A film, a check and a lesson differ in their audience."""
 
 import math
-import shlex
 from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,6 +16,7 @@ from ..jobs import VirtualClock
 from ..session import Session
 from . import headless
 from .keys import SYMBOLS
+from .quoting import split_words
 from .script import Command, Script
 
 if TYPE_CHECKING:
@@ -53,15 +53,9 @@ class Audience:
 
 def opening(words: str, folder: Path) -> Namespace:
     """An `open` line's arguments, which are the command line's. Files are found from the script's folder."""
-    parser, lexer = Parser(prog="blockstep", add_help=False), shlex.shlex(words, posix=True)
-    lexer.whitespace_split, lexer.escape, lexer.commenters = True, "", ""  # Windows writes paths with backslashes
+    parser = Parser(prog="blockstep", add_help=False)
     open_app.add_arguments(parser)
-    try:
-        arguments = parser.parse_intermixed_args(list(lexer))
-    except InputError:
-        raise
-    except ValueError:
-        raise InputError("a quotation mark is not closed") from None
+    arguments = parser.parse_intermixed_args(split_words(words))
     arguments.files = [folder / path for path in arguments.files]
     arguments.domain, arguments.plan = (path and folder / path for path in (arguments.domain, arguments.plan))
     return arguments

@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...engine.errors import InputError
-from ...engine.formats.files import read_text
+from ...engine.formats.files import check_readable, read_text
 from ...engine.formats.problem_file import naming
 from ...engine.run.gallery import GALLERY
 from ...engine.run.options import one_of, real_number
 from .keys import parse_keys
+from .quoting import comparable, is_loosely_quoted, unquoted, without_comment
 
 FORMAT = 1
 SUFFIX = ".script"
@@ -51,10 +52,25 @@ def parse_size(text: str) -> tuple[int, int]:
 
 def _text(text: str) -> str:
     """Double quotes around the whole text are dropped, so that it can begin or end with a space."""
-    text = text[1:-1] if len(text) > 1 and text[0] == text[-1] == '"' else text
+    text = unquoted(text)
     if not text:
         raise InputError("needs some text after it")
     return text
+
+
+def _expected(text: str) -> str:
+    """Text to look for, with or without quotes of any kind around it."""
+    wanted = unquoted(comparable(text), singles_too=True).strip()
+    if not wanted:
+        raise InputError("needs some text after it")
+    return wanted
+
+
+def _unexpected(text: str) -> str:
+    """Text that must be absent. Stray quotes are refused, because with them the check could never fail."""
+    if is_loosely_quoted(comparable(text)):
+        raise InputError(f"the quotes in {text[:40]!r} are unclear; put one pair around the whole text, and no comment")
+    return _expected(text)
 
 
 def _seconds(text: str) -> float:
@@ -79,7 +95,7 @@ def _name(pattern: str, wanted: str) -> Callable[[str], str]:
 
 def _example(text: str) -> Any:
     named = {example.name.lower(): example for example in GALLERY}
-    if (name := _text(text).lower().replace("’", "'")) not in named:
+    if (name := _expected(text).lower()) not in named:
         raise InputError(f"must be one of {'; '.join(example.name for example in GALLERY)}")
     return named[name]
 
@@ -117,8 +133,8 @@ _COMMANDS: dict[str, Callable[[str], Any]] = {
     "highlight": _word(*PANELS),
     "screenshot": _name(r"\w[\w.-]{0,80}\.(?:png|svg)", "a file name that ends in .png or .svg"),
     "snapshot": _name(r"\w[\w-]{0,80}", "a name of letters, digits and -"),
-    "expect": _text,
-    "expect-not": _text,
+    "expect": _expected,
+    "expect-not": _unexpected,
 }
 _FREE_TEXT = ("title", "type", "caption", "say", "expect", "expect-not")
 _COMMENT = re.compile(r"(?:^|\s)#")
@@ -139,7 +155,12 @@ def parse_script(text: str, path: Path) -> Script:
         if name in settings:
             raise InputError(f"line {number}: a second {name}; it is set once, for the whole script")
         try:
-            argument = parse((rest if name in _FREE_TEXT else _COMMENT.split(rest)[0]).strip())
+            if name == "open":
+                rest = without_comment(rest)
+            elif name not in _FREE_TEXT:
+                rest = _COMMENT.split(rest)[0]
+            check_readable(rest, "the text")
+            argument = parse(rest.strip())
         except InputError as error:
             raise InputError(f"line {number}: {name}: {error}") from None
         if name in _SETTINGS:

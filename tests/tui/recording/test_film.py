@@ -14,8 +14,9 @@ from PIL import Image, ImageSequence
 from blockstep.engine.api import InputError
 from blockstep.tui.recording.film import film
 from blockstep.tui.recording.gif import GifWriter
-from blockstep.tui.recording.picture import SMALL, draw_frame, frame_of
+from blockstep.tui.recording.picture import SMALL, Cell, draw_frame, frame_of
 from blockstep.tui.recording.script import load_script, parse_script
+from blockstep.tui.recording.video import VideoWriter
 
 OPEN = "size 80x24\nopen --start 'ac;bd;e' --goal 'abc;ed' --policy uniform --value noisy:1 --watch none\n"
 PLAY = f"{OPEN}keys on\ncaption [b]Hello[/x] \x1b[2J\npress space + + p\nwait 1.5\npress p\n"
@@ -50,14 +51,37 @@ def test_a_gif_and_a_video_last_as_long_and_look_like_the_screenshot(cli, file):
     assert np.abs(pictures[-1] - expected).mean() < 4
 
 
+def test_a_video_has_its_index_first_and_tagged_bt709_colours(tmp_path):
+    green = Cell(" ", (0, 200, 0), (0, 200, 0), False)
+    writer = VideoWriter((20, 10))
+    writer.add([[green] * 20] * 10, 0.5)
+    with (path := tmp_path / "green.mp4").open("wb") as file:
+        writer.save(file)
+    assert path.read_bytes().index(b"moov") < path.read_bytes().index(b"mdat")
+    with av.open(path) as video:
+        frames = list(video.decode(video=0))
+        codec = video.streams.video[0].codec_context
+        assert (len(frames), codec.colorspace, codec.color_primaries, codec.color_trc) == (10, 1, 1, 1)
+    # In BT.709, Y = 16 + 219 × 0.7152 × 200/255 = 139. BT.601 would give 117.
+    assert frames[0].to_ndarray()[100, 100] == pytest.approx(139, abs=2)
+
+
+@pytest.mark.parametrize("seconds", [655.35, 655.36, 700, 3600])
+def test_a_long_pause_keeps_its_length_in_a_gif(seconds):
+    writer = GifWriter((20, 10))
+    writer.add([[Cell("a", (255, 255, 255), (0, 0, 0), False)] * 20] * 10, seconds)
+    writer.save(file := io.BytesIO())
+    assert sum(frame.info["duration"] for frame in ImageSequence.Iterator(Image.open(file))) == round(1000 * seconds)
+
+
 async def test_each_frame_of_a_gif_is_the_screen():
-    writer, frames = GifWriter(file := io.BytesIO(), (80, 24)), []
+    writer, frames = GifWriter((80, 24)), []
     async with opened(size=(80, 24)) as app:
         for keys in ("", "space*3", "w", "esc t"):
             await app.press(keys)
             frames.append(frame_of(app.app))
             writer.add(frames[-1], 0.5)
-    writer.close()
+    writer.save(file := io.BytesIO())
     for frame, picture in zip(frames, ImageSequence.Iterator(Image.open(file)), strict=True):
         difference = np.asarray(picture.convert("RGB"), int) - np.asarray(draw_frame(frame, SMALL), int)
         assert np.abs(difference).max() < 45  # a sixth of the way from paper to ink
@@ -120,7 +144,7 @@ def test_a_script_neither_runs_code_nor_writes_files(cli, file, tmp_path, monkey
     saving = "".join(f"press {keys} enter\nexpect A script cannot\n" for keys in ("s", "ctrl+t", "ctrl+r", "e s"))
     assert cli("record", file("a.script", typed + saving), "--check")[0] == 0
     assert [path.name for path in tmp_path.rglob("*") if path.is_file() and path != mine] == ["a.script"]
-    (link := mine.with_name("x.png")).symlink_to(mine)
+    (link := mine.with_name("x.png")).symlink_to(mine.with_name("elsewhere.png"))
     assert "is a link" in cli("record", file("a.script", f"{OPEN}screenshot x.png"), "-o", link.with_name("a.cast"))[2]
     assert cli("record", file("a.script", f"open --value {mine}\npress space"), "--check", "--allow", mine)[0] == 0
     assert (tmp_path / "ran").exists()
