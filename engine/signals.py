@@ -1,16 +1,21 @@
 """How a process ends on Ctrl+C, SIGTERM or a closed terminal."""
 
+import os
 import signal
+import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
+lazy import ctypes
 
 Handler = Callable[[int, FrameType | None], object] | signal.Handlers
 STOPS: tuple[int, ...] = (signal.SIGINT, signal.SIGTERM)
 # Windows has no SIGHUP, and nohup asks for it to stay ignored.
 if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
     STOPS += (signal.SIGHUP,)
+_PR_SET_PDEATHSIG = 1
 
 
 class Stopped(KeyboardInterrupt):
@@ -62,3 +67,17 @@ def unwinding_on_stops() -> Iterator[None]:
 
     with handling(fatal, stop):
         yield
+
+
+def end_with_parent(parent: int) -> None:
+    """Make this worker process end when its parent does, even if the parent is killed."""
+    if sys.platform == "linux":  # the kernel can do it during a long call into C, when no thread can run
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL))
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    if os.name == "posix":  # on Windows, a process keeps its parent's number for ever
+        threading.Thread(target=watch, daemon=True).start()

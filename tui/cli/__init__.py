@@ -3,9 +3,13 @@
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from importlib import import_module
+lazy from importlib.metadata import version
 
-from ...engine.errors import InputError, UnsolvableError
+from ...engine.errors import InputError, PartError, UnsolvableError
+from ...engine.signals import Stopped, ending_at_once
+from . import streams
 from .output import BAD_INPUT, FAILED, OK, Parser, complain
 
 COMMANDS = {
@@ -19,20 +23,50 @@ COMMANDS = {
     "export": "write a problem as PDDL, or a saved run for other tools",
     "train": "train a policy, a value or a world model",
 }
+_NOTHING_TO_KEEP = ("solve", "validate", "shot", "record", "export")
+"""The commands that have no unfinished work to save when they are stopped."""
+_INTERRUPTED, _BROKEN_PIPE = 130, 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
-    if words == ["--version"]:
-        from importlib.metadata import version
+    """Run a command, and turn whatever ends it into an exit status and at most one line."""
+    streams.prepare()
+    try:
+        status = _run(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+    except UnsolvableError as error:
+        complain(f"unsolvable: {error}")
+        return FAILED
+    except (InputError, PartError) as error:
+        complain(str(error))
+        return BAD_INPUT
+    except Stopped as stop:
+        return 128 + stop.number
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        return _BROKEN_PIPE
+    except OSError as error:
+        complain(f"{error.filename or 'cannot write the output'}: {error.strerror or error}")
+        return BAD_INPUT
+    except MemoryError as error:
+        error.__traceback__ = None  # its frames hold what filled the memory
+        complain("out of memory; try a smaller problem or a lower --budget")
+        return BAD_INPUT
+    finally:
+        streams.drop_unwritten()
+    return status
 
+
+def _run(words: list[str]) -> int:
+    if words == ["--version"]:
         print("blockstep", version("blockstep"))
         return OK
     # Textual holds a paint back for up to two frames after the last, which at its own 60 a second is felt.
     os.environ.setdefault("TEXTUAL_FPS", "360")
     name = words.pop(0) if words and words[0] in COMMANDS else None
     others = "".join(f"\n  blockstep {each:10}{summary}" for each, summary in COMMANDS.items())
-    try:
+    with ending_at_once() if name in _NOTHING_TO_KEEP else nullcontext():
         command = import_module(f".{name or 'open_app'}", __name__)
         parser = Parser(
             prog=f"blockstep {name}" if name else "blockstep",
@@ -41,16 +75,4 @@ def main(argv: Sequence[str] | None = None) -> int:
         )
         command.add_arguments(parser)
         status: int = command.run(parser.parse_intermixed_args(words))
-        sys.stdout.flush()
-    except UnsolvableError as error:
-        complain(f"unsolvable: {error}")
-        return FAILED
-    except InputError as error:
-        complain(str(error))
-        return BAD_INPUT
-    except KeyboardInterrupt:
-        return 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit would fail again
-        return 141
     return status

@@ -1,5 +1,6 @@
 """Write a problem as PDDL or as text, or a saved run as a Posthoc trace, Graphviz DOT or a CSV of its nodes."""
 
+import re
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -8,9 +9,15 @@ from ...engine.formats.files import write_atomically
 from ...engine.formats.pddl.write import DOMAIN, write_problem
 from ...engine.formats.problem_file import Source, format_problem
 from ...engine.run.exports import EXPORTS, export_named
-from .output import OK, check_distinct, complain
+from .destinations import CSV, DOT, PDDL_PROBLEM, POSTHOC, TEXT_PROBLEM, Kind, check_outputs, inputs_of
+from .output import OK, complain
 from .problem_arguments import add_problem_arguments, only_problem
 from .run_arguments import saved_run
+from .streams import print_file
+
+_KINDS = {"pddl": PDDL_PROBLEM, "text": TEXT_PROBLEM, "posthoc": POSTHOC, "dot": DOT, "csv": CSV}
+_THE_SAME_DOMAIN = Kind("the same domain", re.escape(DOMAIN) + r"\Z")
+_PROBLEM_ENDINGS = {".pddl": "pddl", ".txt": "text"}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,22 +29,34 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     output = arguments.output
-    check_distinct([*arguments.files, arguments.domain], [output, arguments.domain_out])
-    kind = arguments.format or (output and (export_named(output) or "text" * (output.suffix.lower() == ".txt")))
-    saved = saved_run(arguments)
-    if kind in EXPORTS:
-        if saved is None:
-            raise InputError(f"{kind} is an export of a saved run; make one with blockstep solve --save FILE")
-        text = EXPORTS[kind](saved.run)
-    elif saved and not kind and not (output and output.suffix.lower() == ".pddl"):
-        raise InputError("say what to make of the run: end OUT in .trace.json, .dot or .csv, or give --format")
-    elif (source := Source(saved.run.problem) if saved else only_problem(arguments)) is None:
-        raise InputError("give a problem: a file, --start with --goal, or --random")
+    chosen = arguments.format
+    if output and not chosen:
+        chosen = export_named(output) or _PROBLEM_ENDINGS.get(output.suffix.lower())
+    check_outputs(inputs_of(arguments), [(output, _KINDS[chosen or "pddl"]), (arguments.domain_out, _THE_SAME_DOMAIN)])
+    text = _exported(arguments, chosen)
+    if output:
+        write_atomically(output, text)
     else:
-        for notice in source.problem.notices:
-            complain(notice)
-        text = format_problem(source.problem) if kind == "text" else write_problem(source.problem, source.dialect)
-    write_atomically(output, text) if output else print(text, end="")
+        print_file(text)
     if arguments.domain_out:
         write_atomically(arguments.domain_out, DOMAIN)
     return OK
+
+
+def _exported(arguments: Namespace, chosen: str | None) -> str:
+    """The run or the problem in the chosen format. If none was chosen, a problem is written as PDDL."""
+    saved = saved_run(arguments)
+    if chosen in EXPORTS:
+        if saved is None:
+            raise InputError(f"{chosen} is an export of a saved run; make one with blockstep solve --save FILE")
+        return EXPORTS[chosen](saved.run)
+    if saved and not chosen:
+        raise InputError("say what to make of the run: end OUT in .trace.json, .dot or .csv, or give --format")
+    source = Source(saved.run.problem) if saved else only_problem(arguments)
+    if source is None:
+        raise InputError("give a problem: a file, --start with --goal, or --random")
+    for notice in source.problem.notices:
+        complain(notice)
+    if chosen == "text":
+        return format_problem(source.problem)
+    return write_problem(source.problem, source.dialect)

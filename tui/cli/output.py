@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -13,7 +14,9 @@ OK, FAILED, BAD_INPUT = 0, 1, 2
 
 
 def complain(message: str) -> None:
-    print(f"blockstep: {printable(message)}", file=sys.stderr)
+    """Print one line on standard error. If that cannot be written, the exit status must speak for it."""
+    with suppress(OSError):
+        print(f"blockstep: {printable(message)}", file=sys.stderr)
 
 
 def check_distinct(inputs: Iterable[Path | None], outputs: Iterable[Path | None]) -> None:
@@ -27,6 +30,10 @@ def check_distinct(inputs: Iterable[Path | None], outputs: Iterable[Path | None]
 class Parser(argparse.ArgumentParser):
     def __init__(self, **keywords: Any) -> None:
         super().__init__(formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False, **keywords)
+
+    def print_help(self, file: Any = None) -> None:
+        """argparse's own version hides a failure to write."""
+        print(self.format_help(), end="", file=file, flush=True)
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see {self.prog} --help)")

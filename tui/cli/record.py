@@ -6,11 +6,20 @@ import asyncio
 import os
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
+
+lazy from rich.console import Console
+lazy from rich.progress import Progress
 
 from ...engine.errors import InputError
 from ...engine.wording import printable
-from .output import FAILED, OK, check_distinct
+from .destinations import FILM, PICTURE, SCREEN, Output, check_outputs, inputs_of
+from .output import FAILED, OK
+lazy from ..recording.film import WRITERS, Snapshots, UnmetError, film, screenshot_path, snapshot_path
+lazy from ..recording.performer import opening
+lazy from ..recording.script import Script, load_script
 
 
 def add_script_arguments(parser: ArgumentParser) -> None:
@@ -30,19 +39,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     os.environ.pop("NO_COLOR", None)  # it is about this terminal, not about the film
-    from rich.console import Console
-    from rich.progress import Progress
-
-    from ..recording.film import WRITERS, Snapshots, UnmetError, film
-    from ..recording.script import load_script
-
     script, output = load_script(arguments.script), arguments.output
     if not (output or arguments.check or arguments.update):
         raise InputError("give -o OUT to film the script, or --check or --update")
     if output and output.suffix.lower() not in WRITERS:
         raise InputError(f"{output} must end in one of {', '.join(WRITERS)}")
-    check_distinct([script.path], [output])
-    snapshots: Snapshots = "check" if arguments.check else "update" if arguments.update else "ignore"
+    snapshots: Snapshots = "ignore"
+    if arguments.check:
+        snapshots = "check"
+    elif arguments.update:
+        snapshots = "update"
+    check_outputs(_inputs(script), _outputs(script, output, snapshots))
     console = Console(file=sys.stderr)
     try:
         with Progress(
@@ -52,6 +59,7 @@ def run(arguments: Namespace) -> int:
             redirect_stderr=False,
             redirect_stdout=False,
         ) as bar:
+            console.show_cursor()  # Ctrl+C ends the process at once, and would leave it hidden
             task = bar.add_task("recording" if output else "checking", total=len(script.commands))
             seconds = asyncio.run(film(script, output, snapshots, arguments.allow, lambda: bar.advance(task)))
     except UnmetError as unmet:
@@ -61,6 +69,31 @@ def run(arguments: Namespace) -> int:
         command.name.startswith("expect") or (command.name == "snapshot" and arguments.check)
         for command in script.commands
     )
-    wrote = f"Wrote {output}: {seconds:.1f} s. " if output else "Stored the screens. " * arguments.update
-    print(printable(f"{wrote}Checks passed: {checks}."))
+    sentences = []
+    if output:
+        sentences.append(f"Wrote {output}: {seconds:.1f} s.")
+    if arguments.update:
+        sentences.append("Stored the screens.")
+    print(printable(" ".join([*sentences, f"Checks passed: {checks}."])))
     return OK
+
+
+def _inputs(script: Script) -> Iterator[Path]:
+    yield script.path
+    for command in script.commands:
+        if command.name == "open":
+            with suppress(InputError):  # it is reported with its line when the script runs
+                yield from inputs_of(opening(command.argument, script.path.parent))
+
+
+def _outputs(script: Script, output: Path | None, snapshots: Snapshots) -> list[Output]:
+    """Each file is listed once, because a script may write it several times."""
+    outputs: list[Output] = [(output, FILM)]
+    for command in script.commands:
+        if command.name == "screenshot" and output:
+            outputs.append((screenshot_path(output, command), PICTURE))
+        elif command.name == "snapshot" and snapshots == "update":
+            path = snapshot_path(script, command)
+            if path.parent.exists():  # otherwise the folder will be made, and holds nothing to lose
+                outputs.append((path, SCREEN))
+    return list(dict.fromkeys(outputs))

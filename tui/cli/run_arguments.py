@@ -2,7 +2,6 @@
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from ...engine.errors import InputError
 from ...engine.formats.files import is_json
@@ -10,9 +9,7 @@ from ...engine.run.options import OPTIONS, one_of, spell
 from ...engine.run.searches import SEARCHES
 from ...engine.run.settings import Settings
 from .output import checked
-
-if TYPE_CHECKING:
-    from ...engine.run.saved import SavedRun
+lazy from ...engine.run.saved import SavedRun, load_run
 
 _YOUR_OWN = "a trained model's name or path, or file.py:function"
 _PARTS = {
@@ -57,8 +54,6 @@ def saved_run(arguments: Namespace) -> SavedRun | None:
     """The run in the file given, if it is one. Only the parts to go on with may be chosen anew."""
     if len(arguments.files) != 1 or not is_json(arguments.files[0]):
         return None
-    from ...engine.run.saved import load_run
-
     given = {name: value for name, value in vars(arguments).items() if value is not None}
     if fixed := [name for name in ("search", *OPTIONS, "start", "goal", "random", "domain", "plan") if name in given]:
         raise InputError(f"a saved run has its own problem and settings, so it takes no --{fixed[0].replace('_', '-')}")

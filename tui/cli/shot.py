@@ -3,17 +3,19 @@
 import asyncio
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ...engine.errors import InputError
 from ...engine.formats.files import write_atomically
 from . import open_app
-from .output import OK, check_distinct
+from .destinations import PICTURE, SCREEN, check_outputs, inputs_of
+from .output import OK
+lazy from ..app import BlockstepApp
+lazy from ..recording import headless
+lazy from ..recording.keys import parse_keys
+lazy from ..recording.picture import screenshot
+lazy from ..recording.script import parse_size
 
-if TYPE_CHECKING:
-    from ..app import BlockstepApp
-
-_KINDS = (".txt", ".svg", ".png")
+_KINDS = {".txt": SCREEN, ".svg": PICTURE, ".png": PICTURE}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -26,13 +28,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from ..recording.keys import parse_keys
-    from ..recording.script import parse_size
-
     kind = arguments.output.suffix.lower() if arguments.output else ".txt"
     if kind not in _KINDS:
         raise InputError(f"{arguments.output} must end in one of {', '.join(_KINDS)}")
-    check_distinct([*arguments.files, arguments.plan], [arguments.output])
+    check_outputs(inputs_of(arguments), [(arguments.output, _KINDS[kind])])
     try:
         size = parse_size(arguments.size)
     except InputError as error:
@@ -47,8 +46,6 @@ def run(arguments: Namespace) -> int:
 
 
 async def capture(app: BlockstepApp, keys: list[tuple[str, int]], size: tuple[int, int], kind: str) -> str | bytes:
-    from ..recording import headless
-
     async with headless.running(app, size):
         for key in (key for key, times in keys for _ in range(times)):
             await headless.press(app, key)
@@ -57,6 +54,4 @@ async def capture(app: BlockstepApp, keys: list[tuple[str, int]], size: tuple[in
         await headless.await_truth(app)
         if kind == ".txt":
             return headless.screen_text(app)
-        from ..recording.picture import screenshot
-
         return screenshot(app, kind)

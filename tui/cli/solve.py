@@ -7,7 +7,7 @@ import math
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
-from contextlib import redirect_stdout
+from contextlib import AbstractContextManager, nullcontext, redirect_stdout, suppress
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
@@ -21,14 +21,23 @@ from ...engine.run.parts import ROLES
 from ...engine.run.settings import Settings
 from ...engine.search.task import Reason
 from ...engine.wording import listed, printable
-from .output import BAD_INPUT, FAILED, OK, check_distinct, checked, complain
+from .destinations import PLAN, RUN, check_outputs, inputs_of
+from .output import BAD_INPUT, FAILED, OK, checked, complain
 from .problem_arguments import Given, add_problem_arguments, given_problems
 from .run_arguments import add_run_arguments, settings_from
+lazy from ...engine.debug.diagnosis import diagnose
+lazy from ...engine.formats.plan_file import format_plan
+lazy from ...engine.run.driver import Run
+lazy from ...engine.run.result import Result
+lazy from ...engine.run.saved import save_run
+lazy from .workers import in_workers
 
 DEFAULTS = Settings("greedy", family="relational")
 
 
 class Wishes(NamedTuple):
+    """What the command line asks for each problem, besides the search itself."""
+
     time_limit: float
     plan_file: bool
     save: Path | None
@@ -37,11 +46,14 @@ class Wishes(NamedTuple):
 
 @dataclass
 class Report:
+    """What to print and write for one problem."""
+
     fields: dict[str, Any]
     text: str
     status: int
     notices: tuple[str, ...] = ()
     plan_file: str | None = field(default=None, repr=False)
+    traceback: str = ""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -51,8 +63,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--plan-out", type=Path, metavar="FILE", help="write the plan, in the problem's own actions")
     parser.add_argument("--save", type=Path, metavar="FILE", help="write the run, to open in the app or to export")
     parser.add_argument("--diagnose", action="store_true", help="say where it went wrong, and which part is to blame")
+    parser.add_argument("--traceback", action="store_true", help="print the whole traceback if your own part fails")
     parser.add_argument(
-        "--time-limit", type=checked(real_number(0.001, 1e9)), metavar="S", help="seconds for each problem"
+        "--time-limit",
+        type=checked(real_number(0.001, 1e9)),
+        metavar="S",
+        help="seconds for each search or diagnosis",
     )
     parser.add_argument(
         "--jobs", type=checked(whole_number(1, 256)), default=1, metavar="N", help="problems to work on at once"
@@ -66,48 +82,55 @@ def run(arguments: Namespace) -> int:
         raise InputError("give a problem: a file, --start with --goal, or --random")
     if (arguments.plan_out or arguments.save) and len(first) > 1:
         raise InputError(f"{'--save' if arguments.save else '--plan-out'} takes one problem")
-    if arguments.search is None:
-        used = (*settings.roles, *settings.option_names)
-        if idle := [
-            f"--{name.replace('_', '-')}"
-            for name in (*ROLES, *OPTIONS)
-            if getattr(arguments, name) is not None and name not in used
-        ]:
-            complain(f"the default search, {settings.search}, does not use {listed(idle)}; choose one with --search")
-    check_distinct([*arguments.files, arguments.domain], [arguments.plan_out, arguments.save])
+    check_outputs(inputs_of(arguments), [(arguments.plan_out, PLAN), (arguments.save, RUN)])
+    _mention_unused_options(arguments, settings)
     wishes = Wishes(arguments.time_limit or math.inf, bool(arguments.plan_out), arguments.save, arguments.diagnose)
     work = ((given, settings, wishes) for given in chain(first, problems))
     status = OK
-    for report in _reports(work, arguments.jobs if len(first) > 1 else 1):
-        for notice in report.notices:
-            complain(f"{report.fields['problem']}: {notice}")
-        if report.status == BAD_INPUT:
-            complain(report.text)
-        if arguments.json or report.status != BAD_INPUT:
-            print(json.dumps(report.fields) if arguments.json else report.text, flush=True)
-        if report.plan_file is not None:
-            write_atomically(arguments.plan_out, report.plan_file)
-        status = max(status, report.status)
+    with _reports(work, arguments.jobs if len(first) > 1 else 1) as reports:
+        for report in reports:
+            _deliver(report, arguments)
+            status = max(status, report.status)
     return status
 
 
-def _reports(work: Iterable[tuple[Given, Settings, Wishes]], jobs: int) -> Iterable[Report]:
-    if jobs == 1:
-        return (solve(*each) for each in work)
-    from joblib import Parallel, delayed
+def _mention_unused_options(arguments: Namespace, settings: Settings) -> None:
+    used = (*settings.roles, *settings.option_names)
+    given = [name for name in (*ROLES, *OPTIONS) if getattr(arguments, name) is not None]
+    unused = [f"--{name.replace('_', '-')}" for name in given if name not in used]
+    if not unused:
+        return
+    names = listed(unused, most=len(unused))
+    if arguments.search is None:
+        complain(f"the default search, {settings.search}, does not use {names}; choose one with --search")
+    else:
+        complain(f"with these settings, {settings.search} does not use {names}")
 
-    reports: Iterable[Report] = Parallel(jobs, return_as="generator")(delayed(solve)(*each) for each in work)
-    return reports
+
+def _reports(work: Iterable[tuple[Given, Settings, Wishes]], jobs: int) -> AbstractContextManager[Iterable[Report]]:
+    if jobs == 1:
+        return nullcontext(solve(*each) for each in work)
+    return in_workers(solve, work, jobs)
+
+
+def _deliver(report: Report, arguments: Namespace) -> None:
+    for notice in report.notices:
+        complain(f"{report.fields['problem']}: {notice}")
+    if arguments.traceback and report.traceback:
+        with suppress(OSError):
+            print(*map(printable, report.traceback.splitlines()), sep="\n", file=sys.stderr)
+    if report.status == BAD_INPUT:
+        complain(report.text)
+    if arguments.json:
+        print(json.dumps(report.fields), flush=True)
+    elif report.status != BAD_INPUT:
+        print(report.text, flush=True)
+    if report.plan_file is not None:
+        write_atomically(arguments.plan_out, report.plan_file)
 
 
 def solve(given: Given, settings: Settings, wishes: Wishes) -> Report:
-    from ...engine.debug.diagnosis import diagnose
-    from ...engine.formats.plan_file import format_plan
-    from ...engine.run.driver import Run
-    from ...engine.run.saved import save_run
-
-    label = printable(given.label)
-    fields: dict[str, Any] = {"problem": given.label}
+    """Read one problem and search it. Bad input is reported, not raised, so that the other problems still run."""
     try:
         source = given.load()
         search = Run(
@@ -116,50 +139,73 @@ def solve(given: Given, settings: Settings, wishes: Wishes) -> Report:
         with redirect_stdout(sys.stderr):  # a user's part may print, and standard output is for results
             search.load()
             result = search.finish()
-            diagnosis = diagnose(search) if wishes.diagnose else None
+            diagnosis = diagnose(search, seconds=wishes.time_limit) if wishes.diagnose else None
         if wishes.save:
             save_run(wishes.save, search)
     except UnsolvableError as error:
-        fields |= {
-            "solved": False,
-            "reason": Reason.UNSOLVABLE,
-            "plan": None,
-            "moves": None,
-            "expansions": 0,
-            "seconds": 0.0,
-        }
-        fields |= {"proven": False, "lower_bound": None} if settings.search == "exact" else {}
-        return Report(fields | {"detail": str(error)}, f"{label}: Unsolvable: {printable(str(error))}.", FAILED)
+        return _unsolvable_report(given.label, settings, error)
     except InputError as error:
         message = str(error) if str(error).startswith(given.label) else f"{given.label[:80]}: {error}"
-        return Report(fields | {"error": str(error)}, message, BAD_INPUT)
+        return Report({"problem": given.label, "error": str(error)}, message, BAD_INPUT, traceback=error.traceback)
 
-    notation = Notation.for_blocks(source.problem.blocks)
-    parts = {role: search.settings.part(role) for role in search.settings.roles}
-    used = ", ".join([settings.search, *(f"{role} {name}" for role, name in parts.items() if name != "simulator")])
-    plan, text = result.plan, printable(f"{label} ({used}): {result.summary()}")
-    fields |= {
+    report = _result_report(given.label, search, result)
+    if diagnosis:
+        paragraphs = diagnosis.paragraphs()
+        report.fields["diagnosis"] = {"blamed": diagnosis.blamed}
+        for heading, words in paragraphs:
+            report.fields["diagnosis"][heading.lower()] = words
+            report.text += f"\n  {heading + ':':8}{printable(words)}"
+    if wishes.plan_file and result.plan is not None:
+        report.plan_file = format_plan(source, result.plan)
+        if source.dialect and not source.dialect.from_domain:
+            report.notices += ("No domain file was found, so the plan uses the usual action names.",)
+    return report
+
+
+def _unsolvable_report(label: str, settings: Settings, error: UnsolvableError) -> Report:
+    fields: dict[str, Any] = {
+        "problem": label,
+        "solved": False,
+        "reason": Reason.UNSOLVABLE,
+        "plan": None,
+        "moves": None,
+        "expansions": 0,
+        "seconds": 0.0,
+    }
+    if settings.info.proves_bounds:
+        fields |= {"proven": False, "lower_bound": None}
+    fields["detail"] = str(error)
+    return Report(fields, printable(f"{label}: Unsolvable: {error}."), FAILED)
+
+
+def _result_report(label: str, search: Run, result: Result) -> Report:
+    settings, plan = search.settings, result.plan
+    parts = {role: settings.part(role) for role in settings.roles}
+    fields: dict[str, Any] = {
+        "problem": label,
         "solved": result.solved,
         "reason": result.reason,
         "plan": plan,
         "moves": None if plan is None else len(plan),
+        "expansions": result.expansions,
+        "seconds": round(result.seconds, 6),
+        "calls": result.calls,
+        "search": settings.search,
+        "parts": parts,
     }
-    fields |= {"expansions": result.expansions, "seconds": round(result.seconds, 6), "calls": result.calls}
-    fields |= {"search": settings.search, "parts": parts}
-    if settings.search == "exact":
+    used = ", ".join([settings.search, *(f"{role} {name}" for role, name in parts.items() if name != "simulator")])
+    text = printable(f"{label} ({used}): {result.summary()}")
+    if settings.info.proves_bounds:
         fields |= {"proven": result.proven, "lower_bound": result.lower_bound}
-        text += (
-            " Proven optimal." if result.proven else f" No plan is shorter than {result.lower_bound}." * result.solved
-        )
-    fields |= {"detail": result.detail} if result.detail else {}
-    fields |= {"failed_plan": result.attempted} if result.attempted and not result.solved else {}
-    text += f"\n  {notation.plan(plan)}" if plan else ""
-    if diagnosis:
-        paragraphs = diagnosis.paragraphs()
-        fields["diagnosis"] = {"blamed": diagnosis.blamed} | {heading.lower(): words for heading, words in paragraphs}
-        text += "".join(f"\n  {heading + ':':8}{printable(words)}" for heading, words in paragraphs)
-    plan_file = format_plan(source, plan) if wishes.plan_file and plan is not None else None
-    notices = source.problem.notices
-    if plan_file is not None and source.dialect and not source.dialect.from_domain:
-        notices += ("No domain file was found, so the plan uses the usual action names.",)
-    return Report(fields, text, OK if result.solved else FAILED, notices, plan_file)
+        if result.proven:
+            text += " Proven optimal."
+        elif result.solved:
+            text += f" No plan is shorter than {result.lower_bound}."
+    if result.detail:
+        fields["detail"] = result.detail
+    if result.attempted and not result.solved:
+        fields["failed_plan"] = result.attempted
+    if plan:
+        text += f"\n  {Notation.for_blocks(search.problem.blocks).plan(plan)}"
+    status = OK if result.solved else FAILED
+    return Report(fields, text, status, search.problem.notices, traceback=result.traceback)

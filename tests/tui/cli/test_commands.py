@@ -129,3 +129,23 @@ def test_a_closed_pipe_ends_quietly():
         process.stdout.readline()
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+@pytest.mark.parametrize(
+    ("words", "unused"),
+    [
+        ("--search astar --width 3 --policy uniform", "astar does not use --policy and --width\n"),
+        ("--search beam --by policy --policy exact --value exact", "beam does not use --value\n"),
+        ("--search mpc --inner astar --gamma 0.5", "mpc does not use --gamma\n"),
+        ("--policy exact --width 3", "greedy, does not use --width; choose one with --search\n"),
+    ],
+)
+def test_solve_names_the_options_that_its_search_does_not_use(cli, words, unused):
+    assert cli("solve", *TYPED, *words.split())[2].endswith(unused)
+
+
+@pytest.mark.parametrize("code", ["{}['k']", "def value(state, goal): return {}['k']"])
+def test_a_parts_traceback_is_printed_only_on_request(cli, file, code):
+    words = ("solve", *TYPED, "--search", "astar", "--value", file("mine.py", code))
+    assert "Traceback" not in "".join(cli(*words)[1:])
+    assert 'mine.py", line 1' in cli(*words, "--traceback")[2]
