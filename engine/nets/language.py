@@ -1,61 +1,100 @@
-"""A causal language model from Hugging Face as the policy or the world model."""
+"""A causal language model from Hugging Face as the policy or the world model.
+
+A text is always tokenised whole, because a tokenizer may join the characters on the two sides of any seam.
+"""
 
 import copy
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import Any
+from itertools import batched
+from typing import Any, NamedTuple
 
 import torch
+lazy from transformers.cache_utils import DynamicLayer, LinearAttentionCacheLayerMixin
 
-from ..errors import InputError, Interrupted
+from ..errors import Interrupted
 from ..guides.protocols import Exchange, PolicyQuery, WorldQuery
 from ..world.exact import Stop
 from ..world.state import Move, State
-from . import prompts
+from . import pretrained, prompts
 
 _MOVES_AT_ONCE = 16
 """Each move being scored holds its own copy of the prompt's keys and values."""
 
+type Tokens = list[int]
 
-@lru_cache(maxsize=2)
-def _load(name: str) -> tuple[Any, Any]:
-    try:
-        import transformers
-    except ImportError:
-        raise InputError("hf: models need the llm extra: in the project's folder, run pip install '.[llm]'") from None
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    try:
-        # Neither a model's own code nor pickled weights are ever run.
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-        model = transformers.AutoModelForCausalLM.from_pretrained(
-            name, trust_remote_code=False, use_safetensors=True, dtype=torch.float32
-        )
-    except Exception as error:  # the hub and the model classes raise many kinds
-        raise InputError(f"cannot load the language model {name}: {str(error).strip().splitlines()[0]}") from error
-    return tokenizer, model
+
+class _Reading(NamedTuple):
+    """Some tokens, and the keys and values that the model keeps after reading them."""
+
+    tokens: Tokens
+    cache: Any
+
+
+_NOTHING_READ = _Reading([], None)
+
+
+def _shared_length(rows: Sequence[Tokens]) -> int:
+    """How many tokens at the start are the same in every row."""
+    for length, column in enumerate(zip(*rows, strict=False)):
+        if len(set(column)) > 1:
+            return length
+    return min(map(len, rows))
+
+
+def _can_repeat(cache: Any) -> bool:
+    """Whether a cache can be copied along the batch. A recurrent layer's cannot."""
+    layers = getattr(cache, "layers", [])
+    if any(isinstance(layer, LinearAttentionCacheLayerMixin) for layer in layers):
+        return False
+    return bool(layers) and all(isinstance(layer, DynamicLayer) for layer in layers)
 
 
 class _Prompted:
     """A model that has read the preamble."""
 
     def __init__(self, name: str, role: str, stop: Stop) -> None:
-        self.tokenizer, self.model = _load(name)
+        self.tokenizer, self.model = pretrained.load(name, pretrained.chosen_placement())
         self.preamble, self.stop = prompts.preamble(role), stop
         self.exchanges: dict[tuple[State, Move | None], Exchange] = {}
-        self._prefix = self.forward([self.tokenizer.encode(self.preamble)], None, 1).cache
+        self._opening = self._opening_marks()
+        shared = self.tokens_of("")[: _shared_length([self.tokens_of(""), self.tokens_of(prompts.QUESTION_START)])]
+        cache = getattr(self._run([shared], None, 1), "cache", None)
+        self._uses_cache = _can_repeat(cache)
+        self.after_preamble = _Reading(shared, cache) if self._uses_cache else _NOTHING_READ
 
-    def encode(self, text: str) -> list[int]:
+    def _opening_marks(self) -> Tokens:
+        """The special tokens that the tokenizer puts before a text. Those after it would end the text."""
+        marked, plain = self.tokenizer.encode(self.preamble), self.encode(self.preamble)
+        return list(marked[: marked.index(plain[0])])
+
+    def encode(self, text: str) -> Tokens:
         return list(self.tokenizer.encode(text, add_special_tokens=False))
 
-    @torch.inference_mode()
-    def forward(self, rows: list[list[int]], cache: Any, keep: int) -> Any:
-        if cache is not None and self.stop():
-            raise Interrupted
-        return self.model(torch.tensor(rows), cache=cache, use_cache=True, logits_to_keep=keep)
+    def tokens_of(self, text: str) -> Tokens:
+        """The tokens of the preamble followed by this text."""
+        return self._opening + self.encode(self.preamble + text)
 
-    def read(self, question: str) -> Any:
-        return self.forward([self.encode(question)], copy.deepcopy(self._prefix), 1)
+    @torch.inference_mode()
+    def _run(self, rows: list[Tokens], cache: Any, keep: int) -> Any:
+        inputs = torch.tensor(rows, device=self.model.device)
+        return self.model(inputs, cache=cache, use_cache=True, logits_to_keep=keep)
+
+    def forward(self, rows: list[Tokens], earlier: _Reading, keep: int) -> tuple[torch.Tensor, _Reading]:
+        """The log-probabilities after each row's last `keep` tokens, and the reading that the first row leaves.
+
+        The rows have one length. If they all go on from `earlier`, its tokens are not read again.
+        """
+        if self.stop():
+            raise Interrupted
+        skipped = len(earlier.tokens)
+        if skipped > len(rows[0]) - keep or any(row[:skipped] != earlier.tokens for row in rows):
+            earlier, skipped = _NOTHING_READ, 0
+        cache = copy.deepcopy(earlier.cache)  # the model adds to the cache that it is given
+        if cache is not None and len(rows) > 1:
+            cache.batch_repeat_interleave(len(rows))
+        output = self._run([row[skipped:] for row in rows], cache, keep)
+        reading = _Reading(rows[0], output.cache) if self._uses_cache else _NOTHING_READ
+        return output.logits[:, -keep:].float().log_softmax(-1), reading
 
 
 class LanguagePolicy(_Prompted):
@@ -66,18 +105,23 @@ class LanguagePolicy(_Prompted):
 
     def _score(self, state: State, goal: State, moves: list[Move]) -> list[float]:
         question = prompts.policy_question(state, goal)
-        read = self.read(question)
-        first = read.logits[0, -1].log_softmax(-1)
+        answers = [prompts.spell_move(move) for move in moves]
+        prompt = self.tokens_of(question)
+        texts = [self.tokens_of(question + answer) for answer in answers]
+        given = _shared_length([prompt, *texts])
+        after_prompt, reading = self.forward([prompt[:given]], self.after_preamble, 1)
+
         scores: list[float] = []
-        for start in range(0, len(moves), _MOVES_AT_ONCE):
-            answers = [self.encode(prompts.spell_move(move)) for move in moves[start : start + _MOVES_AT_ONCE]]
-            longest, cache = max(map(len, answers)), copy.deepcopy(read.cache)
-            cache.batch_repeat_interleave(len(answers))
-            padded = [(answer + [0] * longest)[: longest - 1] for answer in answers]
-            later = self.forward(padded, cache, longest - 1).logits.log_softmax(-1)
-            for row, answer in zip(later, answers, strict=True):
-                scores.append(float(first[answer[0]] + row[range(len(answer) - 1), answer[1:]].sum()))
-        ranked = sorted(zip(scores, map(prompts.spell_move, moves), strict=True), reverse=True)
+        for batch in batched(texts, _MOVES_AT_ONCE, strict=False):
+            # Padding comes last, so no token that is scored can see it.
+            length = max(given + 1, *(len(text) - 1 for text in batch))
+            rows = [(text + [0] * length)[:length] for text in batch]
+            later, _ = self.forward(rows, reading, length - given)
+            for text, row in zip(batch, later, strict=True):
+                first, *rest = text[given:]
+                scores.append(float(after_prompt[0, 0, first] + row[range(len(rest)), rest].sum()))
+
+        ranked = sorted(zip(scores, answers, strict=True), reverse=True)
         raw = "".join(f"log P {score:7.2f} {words}" for score, words in ranked)
         self.exchanges[state, None] = Exchange(self.preamble, question, raw)
         return scores
@@ -91,18 +135,20 @@ class LanguageWorld(_Prompted):
 
     def _predict(self, state: State, move: Move) -> State:
         question = prompts.world_question(state, move)
+        prompt, reading = self.tokens_of(question), self.after_preamble
         limit = len(self.encode(prompts.spell_state(state))) * 3 // 2 + 8
-        output = self.read(question)
-        tokens: list[int] = []
+        answer: Tokens = []
         while True:
-            tokens.append(int(output.logits[0, -1].argmax()))
-            written = str(self.tokenizer.decode(tokens, skip_special_tokens=True))
-            if "\n" in written or len(tokens) == limit or tokens[-1] == self.tokenizer.eos_token_id:
+            scores, reading = self.forward([prompt + answer], reading, 1)
+            answer.append(int(scores[0, 0].argmax()))
+            written = str(self.tokenizer.decode(answer, skip_special_tokens=True))
+            if "\n" in written or len(answer) == limit or answer[-1] == self.tokenizer.eos_token_id:
                 break
-            output = self.forward([tokens[-1:]], output.cache, 1)
         self.exchanges[state, move] = Exchange(self.preamble, question, written)
         return prompts.read_state(written)
 
 
 def language_guide(name: str, role: str, stop: Stop) -> LanguagePolicy | LanguageWorld:
-    return (LanguagePolicy if role == "policy" else LanguageWorld)(name, role, stop)
+    if role == "policy":
+        return LanguagePolicy(name, role, stop)
+    return LanguageWorld(name, role, stop)

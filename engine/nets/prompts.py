@@ -8,6 +8,7 @@ from ..world.exact import solve
 from ..world.generate import random_problem
 from ..world.state import LegalMoves, Move, State, apply_move, make_state
 
+QUESTION_START = "\nState:"
 _SHOTS = 8
 _RULES = (
     "Blocks stand in towers on a table. A state lists each tower from bottom to top, with | between towers. "
@@ -24,11 +25,11 @@ def spell_move(move: Move) -> str:
 
 
 def policy_question(state: State, goal: State) -> str:
-    return f"\nState: {spell_state(state)}\nGoal: {spell_state(goal)}\nBest move:"
+    return f"{QUESTION_START} {spell_state(state)}\nGoal: {spell_state(goal)}\nBest move:"
 
 
 def world_question(state: State, move: Move) -> str:
-    return f"\nState: {spell_state(state)}\nMove:{spell_move(move)}Next state:"
+    return f"{QUESTION_START} {spell_state(state)}\nMove:{spell_move(move)}Next state:"
 
 
 def read_state(written: str) -> State:
