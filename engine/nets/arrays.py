@@ -5,13 +5,14 @@ the same code on torch, through `tensors.py`.
 """
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, wraps
+from threading import Lock
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 Array = Any
 """A numpy array or a torch tensor."""
@@ -62,10 +63,51 @@ NUMPY = Arrays()
 
 @cache
 def prepare_numpy() -> None:
-    """Threads cost more than they save at these sizes, and their number would change the floats."""
-    threadpool_limits(1, "blas")
+    """Make later arrays quicker to allocate."""
     # Once glibc has freed a block this large, it reuses smaller ones and does not map them afresh (see mallopt(3)).
     np.empty(2**24, np.uint8)
+
+
+class _ThreadLimit:
+    """Holds numpy's matrix products to one thread while any network is at work.
+
+    The limit is the whole process's, so the first network to start sets it, and the last to finish lifts it.
+    """
+
+    def __init__(self) -> None:
+        self._libraries = ThreadpoolController().select(user_api="blas").lib_controllers
+        self._usual: list[int] = []
+        self._at_work = 0
+        self._lock = Lock()
+
+    def __enter__(self) -> None:
+        with self._lock:
+            self._at_work += 1
+            if self._at_work == 1:
+                self._usual = [library.get_num_threads() for library in self._libraries]
+                for library in self._libraries:
+                    library.set_num_threads(1)
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._at_work -= 1
+            if self._at_work == 0:
+                for library, threads in zip(self._libraries, self._usual, strict=True):
+                    library.set_num_threads(threads)
+
+
+_THREAD_LIMIT = _ThreadLimit()
+
+
+def on_one_thread[**Arguments, Answer](work: Callable[Arguments, Answer]) -> Callable[Arguments, Answer]:
+    """Run a network on one thread. More cost more than they save at these sizes, and would change the floats."""
+
+    @wraps(work)
+    def limited(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Answer:
+        with _THREAD_LIMIT:
+            return work(*arguments, **keywords)
+
+    return limited
 
 
 def log_softmax(scores: NDArray[Any]) -> NDArray[Any]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array, Arrays
+from ..arrays import Array, Arrays, on_one_thread
 from ..weights import Shape, Sizes, Weights, layered
 from .scene import FEATURES, LINKS, SWEEPS, Scenes
 
@@ -59,6 +59,7 @@ class Network:
         self.layers = [Layer(*(affine(f"{index}.{name}") for name in Layer._fields)) for index in range(shape.layers)]
         self.read, self.embed, self.final_norm, self.head = map(affine, ("read", "embed", "final_norm", "head"))
 
+    @on_one_thread
     def __call__(self, scenes: Scenes) -> Array:
         """blocks × OUTPUTS. Each role gives the outputs its own meaning."""
         arrays, count = self.arrays, len(scenes.features)

@@ -59,8 +59,8 @@ def make_batch(prompts: Sequence[Prompt], tails: Sequence[str] = (), alternative
     ids, layout = token_ids(rows), _layout(opened, before, after, alternatives)
     visible = layout.visible
     if min(lengths) < before or min(map(len, openings)) < opened:
-        is_text: NDArray[np.bool_] = ids[:, None, None, 1:] != PAD_ID
-        visible = np.maximum(is_text * visible, layout.itself)
+        is_text = ids[:, None, None, 1:] != PAD_ID
+        visible = np.maximum(is_text * visible, layout.itself).astype(np.float32, copy=False)
     return Batch(pair(ids.take(layout.previous, 1), ids[:, 1 + opened :]), layout.positions.take(lengths, 0), visible)
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Array, Arrays
+from ..arrays import Array, Arrays, on_one_thread
 from ..recipe import HEADS
 from ..weights import Shape, Sizes, Weights, layered
 from .alphabet import END, VOCABULARY, Prompt
@@ -63,11 +63,13 @@ class Transformer:
         # An opening is read by itself, so that its floats do not depend on which batch first brought it.
         self._remembered = lru_cache(maxsize=1024)(lambda opening: np.array(self._read([opening])))
 
+    @on_one_thread
     def logits(self, prompts: Sequence[Prompt], tails: Sequence[str] = (), alternatives: bool = False) -> Array:
         """Scores for the character after each prompt, and after each of its tail's: rows × (1 + tail) × vocabulary."""
         read, batch = 1 + max(map(len, tails), default=0), make_batch(prompts, tails, alternatives).on(self.arrays)
         return self._forward(*batch, read, self._recall(prompts)).reshape(len(prompts), read, -1)
 
+    @on_one_thread
     def complete(self, prompts: Sequence[Prompt], limit: int, noise: NDArray[np.float32] | None = None) -> list[str]:
         """Continuations of at most `limit` characters, each up to and including its end mark.
 

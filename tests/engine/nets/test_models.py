@@ -5,17 +5,19 @@ from dataclasses import replace
 import pytest
 import safetensors.torch
 import torch
-from hypothesis import given
+from hypothesis import assume, given
 from support import SUSSMAN, problems, run_of
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from blockstep.engine.api import InputError, LegalMoves, Problem, distance, read_problem, seeded_problem
 from blockstep.engine.guides.protocols import Unreadable
 from blockstep.engine.nets import checkpoint
-from blockstep.engine.nets.arrays import NUMPY, log_softmax
+from blockstep.engine.nets.arrays import NUMPY, Arrays, log_softmax
 from blockstep.engine.nets.card import read_card, shipped_path, user_folder
 from blockstep.engine.nets.families import FAMILIES
 from blockstep.engine.nets.quality import measure
 from blockstep.engine.nets.recipe import SHIPPED
+from blockstep.engine.nets.relational import guides as relational_guides
 from blockstep.engine.nets.relational.scene import make_scenes
 from blockstep.engine.nets.sequence.alphabet import VOCABULARY, spelling
 from blockstep.engine.nets.tensors import Tensors
@@ -23,7 +25,7 @@ from blockstep.engine.nets.trainer import Trainer
 from blockstep.engine.nets.weights import Shape
 from blockstep.engine.run.parts import choices, look_up
 from blockstep.engine.world.goal import Goal
-from blockstep.engine.world.state import blocks_of, make_state
+from blockstep.engine.world.state import blocks_of, make_state, supports
 
 both_families = pytest.mark.parametrize("family", ["sequence", "relational"])
 TINY = ("--steps", 6, "--batch", 4, "--width", 8, "--layers", 1, "--blocks", "3-5")
@@ -241,3 +243,50 @@ def test_bad_checkpoints_get_clear_errors(cli, file):
                 "solve", "--random", 3, "--policy", file(f"{message[-4:]}{number}.safetensors", content)
             )
             assert (status, message in error, error.count("\n")) == (2, True, 1), error
+
+
+@both_families
+def test_a_network_limits_numpys_threads_only_while_it_works(family, monkeypatch):
+    def threads():
+        return {library["num_threads"] for library in threadpool_info() if library["user_api"] == "blas"}
+
+    def relu(self, x, real=Arrays.relu):
+        seen.append(threads())
+        return real(self, x)
+
+    seen = []
+    monkeypatch.setattr(Arrays, "relu", relu)
+    with threadpool_limits(2, "blas"):
+        checkpoint.load_guide(shipped_path(family, "value"))([(SUSSMAN, SUSSMAN.start)])
+        assert (1 in seen[0], threads()) == (True, {2})
+
+
+@given(problems(9, partial=False))
+def test_each_move_gets_its_blocks_score_for_that_kind_of_move(problem):
+    policy, moves = guide("policy", "relational"), LegalMoves(problem.start)
+    assume(moves)
+    rows = policy.net(make_scenes([(problem.start, problem.target)]))
+    outputs, wanted = dict(zip(blocks_of(problem.start), rows, strict=True)), supports(problem.target)
+    scores = []
+    for block, target in moves:
+        if target is None:
+            scores.append(outputs[block][0])
+        else:
+            scores.append(outputs[block][1 if wanted[block] == target else 2])
+    expected = torch.tensor(scores).log_softmax(0).tolist()
+    assert policy([(problem, problem.start, moves)])[0] == pytest.approx(expected, abs=1e-4)
+
+
+def test_a_large_batch_goes_through_a_relational_network_in_passes(monkeypatch):
+    sample, sizes = [seeded_problem(8, 0, index) for index in range(5)], []
+    whole = answers("relational", sample)
+
+    def watched(pairs):
+        sizes.append(len(pairs))
+        return make_scenes(pairs)
+
+    monkeypatch.setattr(relational_guides, "_BLOCKS_AT_ONCE", 16)
+    monkeypatch.setattr(relational_guides, "make_scenes", watched)
+    for in_passes, at_once in zip(answers("relational", sample), whole, strict=True):
+        assert in_passes == pytest.approx(at_once, abs=2e-3)
+    assert sizes == [2, 2, 1, 2, 2, 1]
