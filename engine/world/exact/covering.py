@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 import highspy
 import numpy as np
 
+from ...errors import Interrupted, PartError
 from .digraph import Digraph, bit_set, members
+from .highs import StoppableHighs
 
 _SLACK = 1e-4
 """Well above HiGHS's tolerances, and far below the step between two whole numbers."""
@@ -16,34 +18,39 @@ _OPTIONS: dict[str, bool | int | float] = {"threads": 1, "mip_rel_gap": 0.0}
 
 
 class Covering:
-    """A relaxation of the feedback vertex set problem, so whatever bound it proves is a true one."""
+    """A relaxation of the feedback vertex set problem, so whatever bound it proves is a true one.
+
+    Its methods raise Interrupted when `stop` turns true. It must not be used after that.
+    """
 
     def __init__(self, graph: Digraph, stop: Callable[[], bool]) -> None:
         self.graph, self.stop = graph, stop
         self.vertices = list(graph.after)
         self._column = {vertex: column for column, vertex in enumerate(self.vertices)}
         self._rows: set[int] = set()
-        self._highs = highs = highspy.Highs()
+        self._solver = StoppableHighs(stop)
+        self._highs = highs = self._solver.model
         highs.silent()
         for option, value in _OPTIONS.items():
             highs.setOptionValue(option, value)
         size = len(self.vertices)
         highs.addVars(size, np.zeros(size), np.ones(size))
         highs.changeColsCost(size, np.arange(size, dtype=np.int32), np.ones(size))
-        highs.cbSimplexInterrupt.subscribe(self._poll)
-        highs.cbMipInterrupt.subscribe(self._poll)
-        self._found: list[list[float]] = []
-        highs.cbMipSolution.subscribe(lambda event: self._found.append(list(event.data_out.mip_solution)))
+        found: list[list[float]] = []
+        highs.cbMipSolution.subscribe(lambda event: found.append(list(event.data_out.mip_solution)))
+        self._found = found
         for vertex in self.vertices:
-            for other in members(0 if stop() else graph.mutual(vertex)):
+            for other in members(graph.mutual(vertex)):
+                self._check_stop()
                 clique = self._clique(vertex, other)
                 self._require(clique, len(clique) - 1)
 
-    def _poll(self, event: highspy.HighsCallbackEvent) -> None:
-        event.interrupt(self.stop())
+    def _check_stop(self) -> None:
+        if self.stop():
+            raise Interrupted
 
     def _clique(self, *vertices: int) -> list[int]:
-        """Of vertices that all wait for each other, only one can be spared."""
+        """Grow a group of vertices that all wait for each other. Only one of them can be spared."""
         mutual, clique = self.graph.mutual, list(vertices)
         common = mutual(clique[0]) & mutual(clique[1])
         while common:
@@ -52,7 +59,7 @@ class Covering:
         return clique
 
     def _require(self, vertices: Sequence[int], at_least: int = 1) -> bool:
-        """Whether the constraint is new."""
+        """Require so many of the vertices to be in the set. Returns whether that is a new constraint."""
         if (row := bit_set(vertices)) in self._rows:
             return False
         self._rows.add(row)
@@ -64,33 +71,38 @@ class Covering:
         """Add, through each vertex, the cycle that has the least of the given solution on it. Returns how many."""
         weight = {vertex: max(share, 0) + _LENGTH_COST for vertex, share in zip(self.vertices, shares, strict=True)}
         light = bit_set(vertex for vertex in self.vertices if weight[vertex] < limit)
-        cycles = (
-            self.graph.lightest_cycle(vertex, light, weight, limit) for vertex in members(light) if not self.stop()
-        )
-        return sum(self._require(cycle) for cycle in cycles if cycle)
+        added = 0
+        for vertex in members(light):
+            self._check_stop()
+            cycle = self.graph.lightest_cycle(vertex, light, weight, limit)
+            if cycle and self._require(cycle):
+                added += 1
+        return added
 
     def rounded(self, shares: Sequence[float]) -> list[int]:
         """A true feedback set that resembles a solution of the relaxation."""
         return self.graph.greedy_feedback_set(sorted(self.vertices, key=lambda vertex: shares[self._column[vertex]]))
 
-    def solve_fractional(self) -> tuple[int, list[float]] | None:
-        """A lower bound and each vertex's share, or None if stopped."""
-        self._highs.run()
-        if self._highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
-            return None
+    def solve_fractional(self) -> tuple[int, list[float]]:
+        """A lower bound, and each vertex's share."""
+        if (status := self._solver.run()) != highspy.HighsModelStatus.kOptimal:
+            raise self._failure(status)
         return math.ceil(self._highs.getObjectiveValue() - _SLACK), list(self._highs.getSolution().col_value)
 
-    def solve_whole(self, below: int) -> tuple[int, list[list[float]]] | None:
-        """A lower bound of at most `below`, and the whole solutions met on the way to it. None if stopped."""
+    def solve_whole(self, below: int) -> tuple[int, list[list[float]]]:
+        """A lower bound of at most `below`, and the whole solutions met on the way to it."""
         highs, size = self._highs, len(self.vertices)
         highs.changeColsIntegrality(size, np.arange(size, dtype=np.int32), np.ones(size, np.uint8))
         highs.setOptionValue("objective_bound", below - 0.5)
         self._found.clear()
-        highs.run()
-        match highs.getModelStatus():
+        match self._solver.run():
             case highspy.HighsModelStatus.kOptimal:
                 optimum = round(highs.getObjectiveValue())
                 return min(optimum, below), [*self._found, list(highs.getSolution().col_value)]
             case highspy.HighsModelStatus.kInfeasible:  # nothing is left under the objective bound
                 return below, []
-        return None
+            case status:
+                raise self._failure(status)
+
+    def _failure(self, status: highspy.HighsModelStatus) -> PartError:
+        return PartError(f"the exact solver failed: HiGHS ended with {self._highs.modelStatusToString(status)!r}")

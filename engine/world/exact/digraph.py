@@ -75,15 +75,28 @@ class Digraph:
                 elif after and self.before[vertex]:
                     kept |= 1 << vertex
             if kept.bit_count() < size:
-                smaller = self.keeping(kept)
+                smaller = self.keeping(self._without_loose_ends(kept))
                 self.after, self.before = smaller.after, smaller.before
-                continue
+                size = len(self)
             for vertex in list(self.after):
                 after, before = self.after[vertex], self.before[vertex]
                 if not after >> vertex & 1 and (after.bit_count() <= 1 or before.bit_count() <= 1):
                     self.bypass(vertex)
             if len(self) == size:
                 return taken
+
+    def _without_loose_ends(self, kept: int) -> int:
+        """Drop vertices that have no way in or no way out within `kept`, until each one left has both."""
+        suspects = kept
+        while suspects:
+            neighbours = 0
+            for vertex in members(suspects):
+                after, before = self.after[vertex] & kept, self.before[vertex] & kept
+                if not (after and before):
+                    kept ^= 1 << vertex
+                    neighbours |= after | before
+            suspects = neighbours & kept
+        return kept
 
     def lightest_cycle(self, start: int, allowed: int, weight: Mapping[int, float], limit: float) -> list[int] | None:
         """The cycle through `start` with the least total weight, if that is below `limit`."""

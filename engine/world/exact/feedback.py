@@ -1,12 +1,15 @@
 """A minimum feedback vertex set, as a stream of ever tighter bounds."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import count
 from typing import NamedTuple
 
+from ...errors import Interrupted
 from .annealing import anneal
 from .branching import smallest_feedback_set
 from .digraph import Digraph
+lazy from .covering import Covering  # small problems never pay for importing HiGHS
 
 Stop = Callable[[], bool]
 BRANCHING_SIZE = 32
@@ -24,11 +27,15 @@ class Progress(NamedTuple):
 
 
 def narrow_down(graph: Digraph, stop: Stop) -> Iterator[Progress]:
-    """The first answer is quick. The last is optimal, unless `stop` turned true. Consumes the graph."""
+    """Yield ever tighter bounds. The first answer is quick. The last is optimal, unless `stop` turned true.
+
+    Consumes the graph.
+    """
     taken = graph.reduce()
     if len(graph) <= BRANCHING_SIZE:
-        best = taken + (smallest_feedback_set(graph, len(graph)) or [] if graph else [])
-        yield Progress(best, len(best))
+        if graph:
+            taken += smallest_feedback_set(graph, len(graph)) or []
+        yield Progress(taken, len(taken))
         return
     record = Progress(list(graph.after), 0)
 
@@ -49,11 +56,14 @@ def _attempts(graph: Digraph, stop: Stop, record: Callable[[], Progress]) -> Ite
     quietest_first = sorted(graph.after, key=graph.traffic)
     yield Progress(graph.greedy_feedback_set(quietest_first), max(1, graph.disjoint_pairs()))
 
-    from .covering import Covering  # small problems never pay for importing HiGHS
+    with suppress(Interrupted):
+        yield from _attempts_with_highs(graph, Covering(graph, stop), record)
 
-    covering = Covering(graph, stop)
-    while relaxed := covering.solve_fractional():
-        bound, shares = relaxed
+
+def _attempts_with_highs(graph: Digraph, covering: Covering, record: Callable[[], Progress]) -> Iterator[Progress]:
+    """Solve the relaxation until it misses no cycle, then ask for whole solutions."""
+    while True:
+        bound, shares = covering.solve_fractional()
         yield Progress(covering.rounded(shares), bound)
         if not covering.add_missed_cycles(shares):
             covering.add_missed_cycles(shares, limit=2)  # whole solutions are likely to miss these
@@ -63,9 +73,7 @@ def _attempts(graph: Digraph, stop: Stop, record: Callable[[], Progress]) -> Ite
         if attempt < _ANNEALINGS and record().gap > 1:
             for best in anneal(graph, sweeps=len(graph) * (1 + attempt), seed=attempt):
                 yield Progress(best, 0)
-        if not (whole := covering.solve_whole(below=len(record().best))):
-            return
-        bound, found = whole
+        bound, found = covering.solve_whole(below=len(record().best))
         yield Progress(record().best, bound)
         for shares in found:
             yield Progress(covering.rounded(shares), bound)

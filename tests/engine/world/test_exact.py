@@ -1,13 +1,16 @@
 import itertools
 import random
+import signal
+import threading
 
+import highspy
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import breadth_first_distance, problems
 
 from blockstep.engine.api import LegalMoves, apply_move, distance, read_problem, seeded_problem, solve, validate
-from blockstep.engine.errors import Interrupted
+from blockstep.engine.errors import Interrupted, PartError
 from blockstep.engine.run import truth as truth_module
 from blockstep.engine.run.truth import Truth
 from blockstep.engine.world.exact import feedback, never, solutions
@@ -63,6 +66,33 @@ def test_stopping_early_never_claims_a_proof(polls):
     assert validate(problem, solution.plan).valid
     with pytest.raises(Interrupted):
         distance(problem.start, problem.goal, lambda: True)
+
+
+@pytest.mark.parametrize("by_signal", [False, True])
+def test_highs_is_left_even_while_it_makes_no_callback(monkeypatch, by_signal):
+    problem, began, released, waited = seeded_problem(200, 0), threading.Event(), threading.Event(), []
+
+    def silent_run(_):
+        began.set()
+        if by_signal:
+            signal.raise_signal(signal.SIGINT)
+        waited.append(released.wait(30))
+
+    monkeypatch.setattr(highspy.Highs, "run", silent_run)
+    if by_signal:
+        with pytest.raises(KeyboardInterrupt):
+            solve(problem.start, problem.goal)
+    else:
+        assert not solve(problem.start, problem.goal, began.is_set).proven
+    assert (began.is_set(), waited) == (True, [])
+    released.set()
+
+
+def test_an_error_in_highs_is_not_taken_for_a_stop(monkeypatch):
+    problem = seeded_problem(200, 0)
+    monkeypatch.setattr(highspy.Highs, "getModelStatus", lambda _: highspy.HighsModelStatus.kSolveError)
+    with pytest.raises(PartError, match="HiGHS ended with 'Solve error'"):
+        solve(problem.start, problem.goal)
 
 
 def test_annealing_gives_sets_that_break_every_cycle():
