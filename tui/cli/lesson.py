@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from . import open_app
 from .record import add_script_arguments
+lazy from ..recording.script import load_script
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -11,8 +12,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from ..recording.script import load_script
-
     script, app = load_script(arguments.script), open_app.default_app()
     app.studio.allowed = arguments.allow
     app.on_ready_do = lambda: app.studio.teach(script)

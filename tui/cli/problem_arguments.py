@@ -66,11 +66,10 @@ def given_problems(arguments: Namespace) -> Iterator[Given]:
         yield Given(str(path), partial(load_problem, path, arguments.domain))
     if arguments.start is not None:
         yield Given(f"{arguments.start} to {arguments.goal}", partial(_typed, arguments.start, arguments.goal))
-    for index in range((count or 1) if arguments.random else 0):
-        yield Given(
-            f"random-{arguments.random}-{arguments.seed}-{index}",
-            partial(_random, arguments.random, arguments.seed, index),
-        )
+    if arguments.random:
+        blocks, seed = arguments.random, arguments.seed
+        for index in range(count or 1):
+            yield Given(f"random-{blocks}-{seed}-{index}", partial(_random, blocks, seed, index))
 
 
 def only_problem(arguments: Namespace) -> Source | None:

@@ -11,10 +11,12 @@ from typing import Any
 lazy from joblib import Parallel, delayed
 
 from ...engine.errors import InputError
-from ...engine.signals import end_with_parent, handling, unwinding_on_stops
+from ...engine.signals import STOPS, end_with_parent, handling, unwinding_on_stops
 from . import streams
 
 _SAFE_PATH = "PYTHONSAFEPATH"
+_FROM_THE_TERMINAL = tuple(number for number in STOPS if number != signal.SIGTERM)
+"""The signals that reach every process of the command at once."""
 
 
 @contextmanager
@@ -45,7 +47,7 @@ def in_workers[T](function: Callable[..., T], calls: Iterable[tuple[Any, ...]], 
     try:
         with _ignoring_the_current_folder(), unwinding_on_stops():
             pool = Parallel(jobs, return_as="generator", initializer=_prepare_worker, initargs=setup)
-            with handling((signal.SIGINT,), signal.SIG_IGN):  # the workers inherit this, and leave Ctrl+C to us
+            with handling(_FROM_THE_TERMINAL, signal.SIG_IGN):  # the workers inherit this, and leave them to us
                 results: Generator[T] = pool(delayed(function)(*call) for call in calls)
             with closing(results):
                 yield results

@@ -73,13 +73,17 @@ class _Camera(Audience):
                 self._report(command, f"there is no stored screen {path}; --update writes it", "")
             else:
                 with naming(path):
-                    stored = [row.rstrip() for row in read_text(path).rstrip().split("\n")]
-                rows = text.rstrip().split("\n")
-                if changes := list(difflib.unified_diff(stored, rows, "stored", "now", n=1, lineterm="")):
+                    stored = _rows(read_text(path))
+                if changes := list(difflib.unified_diff(stored, _rows(text), "stored", "now", n=1, lineterm="")):
                     self._report(command, f"the screen differs from {path}", "\n".join([*changes, ""]))
 
     def _report(self, command: Command, reason: str, evidence: str) -> None:
         self.reports.append(f"{self.script.path}: line {command.line}: {reason}\n{evidence}")
+
+
+def _rows(screen: str) -> list[str]:
+    """A screen's rows, without the differences in spacing that an editor may make and nobody can see."""
+    return [row.replace("\N{NO-BREAK SPACE}", " ").rstrip() for row in screen.rstrip().split("\n")]
 
 
 def _write(path: Path, content: bytes, folder: Path | None = None) -> None:

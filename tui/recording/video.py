@@ -2,7 +2,6 @@
 
 import io
 from importlib.util import find_spec
-from pathlib import Path
 from typing import BinaryIO
 
 lazy import av
@@ -50,9 +49,9 @@ class VideoWriter:
         self._container.mux(self._stream.encode())
         self._container.close()
         self._encoded.seek(0)
-        # To move the index, FFmpeg reads the file back by its name, which a pipe or a device does not allow.
-        options = {"movflags": "+faststart"} if Path(file.name).is_file() else {}
-        with av.open(self._encoded, "r") as source, av.open(file, "w", format="mp4", options=options) as target:
+        # FFmpeg is given the name, because PyAV prints a failed write to a Python file as well as raising it.
+        address, options = f"file:{file.name}", {"movflags": "+faststart"}
+        with av.open(self._encoded, "r") as source, av.open(address, "w", format="mp4", options=options) as target:
             stream = target.add_stream_from_template(source.streams.video[0])
             for packet in source.demux():
                 if packet.dts is not None:  # the last packet only marks the end
