@@ -2,9 +2,8 @@
 
 import argparse
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, NoReturn
 
 from ...engine.errors import InputError
@@ -17,14 +16,6 @@ def complain(message: str) -> None:
     """Print one line on standard error. If that cannot be written, the exit status must speak for it."""
     with suppress(OSError):
         print(f"blockstep: {printable(message)}", file=sys.stderr)
-
-
-def check_distinct(inputs: Iterable[Path | None], outputs: Iterable[Path | None]) -> None:
-    taken = {path.resolve() for path in inputs if path}
-    for path in filter(None, outputs):
-        if path.resolve() in taken:
-            raise InputError(f"writing {path} would overwrite an input or another output")
-        taken.add(path.resolve())
 
 
 class Parser(argparse.ArgumentParser):

@@ -1,7 +1,6 @@
 """What `study` and `monkeys` share: their output options, and running a sweep with live tables."""
 
 import json
-import os
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import redirect_stdout
@@ -12,7 +11,8 @@ from ...engine.errors import InputError
 from ...engine.formats.files import write_atomically
 from ...engine.run.options import whole_number
 from ...engine.signals import STOPS, handling, interrupt_once
-from .output import OK, check_distinct, checked, complain
+from .destinations import CSV, PICTURE, check_outputs, inputs_of
+from .output import OK, checked, complain
 
 if TYPE_CHECKING:
     from ...engine.studies.design import Study
@@ -39,12 +39,9 @@ def _check_outputs(arguments: Namespace) -> None:
     """Before the work, not after it."""
     from ...engine.studies.reports import CHART_FORMATS, check_charts
 
-    check_distinct([], [arguments.csv, arguments.chart])
     if arguments.app and (arguments.json or arguments.csv or arguments.chart):
         raise InputError("--app prints and writes nothing; press s there to save")
-    for path in filter(None, (arguments.csv, arguments.chart)):
-        if path.is_dir() or not os.access(path.parent, os.W_OK):
-            raise InputError(f"cannot write {path}: it is a folder, or its folder is missing or read-only")
+    check_outputs(inputs_of(arguments), [(arguments.csv, CSV), (arguments.chart, PICTURE)])
     if arguments.chart:
         if arguments.chart.suffix.lower()[1:] not in CHART_FORMATS:
             raise InputError(f"{arguments.chart} must end in .svg or .png")

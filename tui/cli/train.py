@@ -16,6 +16,7 @@ from ...engine.nets.recipe import FAMILY_NAMES, QUICK, SHIPPED, Recipe
 from ...engine.run.options import real_number, whole_number
 from ...engine.run.parts import ROLES, is_reserved
 from ...engine.signals import STOPS, handling
+from .destinations import MODEL, check_outputs
 from .output import OK, checked, complain
 
 _LOOKS = 10
@@ -67,6 +68,7 @@ def _destination(arguments: Namespace) -> Path:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"cannot make the folder {path.parent}: {error.strerror}") from None
+    check_outputs([], [(path, MODEL)])
     return path
 
 

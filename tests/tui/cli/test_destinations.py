@@ -61,6 +61,12 @@ def contents(folder):
         "record puct -o link.gif",
         "record opens.script -o new.cast",
         "record stores.script --update",
+        "study custom --search exact --folder set --csv set/one.txt",
+        "study custom --search exact --folder set --csv hard.csv",
+        "study custom --search astar --value exact,mine.py --csv mine.py",
+        "monkeys coverage --chart odd.png",
+        "train relational value --quick --force -o mine.py",
+        "train relational value --quick --force -o notes.txt",
     ],
 )
 def test_an_output_that_would_destroy_a_file_is_refused_before_any_work(cli, folder, command):
@@ -84,6 +90,7 @@ def test_every_output_can_be_written_again_whatever_its_name(cli, folder):
             "solve p.txt --search exact --plan-out moves --save /dev/null",
             "solve p.txt --search exact --plan-out empty",
             *(f"export run --format {kind} -o {kind}" for kind in ("posthoc", "dot", "csv")),
+            "study custom --search exact --blocks 3 --problems 1 --jobs 1 --csv cells",
         ]:
             status, _, error = cli(*shlex.split(command))
             assert status == 0, error
