@@ -1,28 +1,29 @@
 """The one reader and writer of problem files: PDDL, or the text notation."""
 
+import json
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..collector import rare_collections
 from ..errors import InputError, UnsolvableError
 from ..world.problem import Problem
 from . import notation
-from .files import is_json, read_text, write_atomically
+from .files import UNREADABLE, check_readable, is_json, read_text, write_atomically
 from .pddl import problem as pddl_problem
 from .pddl import write as pddl_write
 from .pddl.dialect import Dialect
-from .pddl.domain import Domain, read_domain
-from .pddl.syntax import Form, definitions, name_in, parse
+from .pddl.domain import read_domain
+from .pddl.domain_file import find_domain, load_domain
+from .pddl.syntax import Form, check_no_strays, definitions, name_in, parse
 
 FORMAT = 1
 _KEYS = ("format", "name", "start", "goal")
 _ENTRY = re.compile(r"\s*(\w+)\s*[:=：](.*)")
 _PDDL = re.compile(r"^\s*\(|\(\s*define\b", re.IGNORECASE)
-_DOMAIN_FILES = ("domain.*", "*domain*.pddl")
-_MOST_DOMAIN_FILES = 20
+_COMMENT_LINE = re.compile(r"^[ \t]*[#;].*", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class Source:
 
     problem: Problem
     dialect: Dialect | None = None
+    files: tuple[Path, ...] = field(default=(), compare=False)
+    """The files that it was read from: the problem's, and then the domain's, whether that was given or found."""
 
 
 @contextmanager
@@ -50,9 +53,17 @@ def load_problem(path: Path, domain: Path | None = None) -> Source:
         if is_json(path):
             raise InputError("this is JSON, not a problem; if it is a saved run, open it with blockstep FILE")
         text = read_text(path)
-        if _PDDL.search(re.sub(r"(?m)^[ \t]*[#;].*", "", text)):
+        if _is_pddl(text):
             return _read_pddl(parse(text), path, domain)
-        return Source(parse_problem(text, path.stem))
+        return Source(parse_problem(text, path.stem), files=(path,))
+
+
+def _is_pddl(text: str) -> bool:
+    content = _COMMENT_LINE.sub("", text).lstrip()
+    first_entry = _ENTRY.match(content)
+    if first_entry and first_entry[1].lower() in _KEYS:  # a name may hold anything, even "(define"
+        return False
+    return bool(_PDDL.search(content))
 
 
 def parse_problem(text: str, name: str = "") -> Problem:
@@ -67,18 +78,39 @@ def parse_problem(text: str, name: str = "") -> Problem:
             raise InputError(f"line {number}: expected 'start: …' or 'goal: …' or PDDL, not {line.strip()[:40]!r}")
         if key in entries:
             raise InputError(f"line {number}: a second {key}")
-        entries[key] = entry[2].strip() if key == "name" else entry[2].partition("#")[0].strip().strip("'\"")
+        if key == "name":
+            check_readable(line, f"line {number}")
+            entries[key] = _read_name(entry[2].strip())
+        else:
+            entries[key] = entry[2].partition("#")[0].strip().strip("'\"")
         if key == "format" and entries[key] != str(FORMAT):
             raise InputError(f"line {number}: format {entries[key][:20]!r}; this blockstep reads format {FORMAT}")
     for key in ("start", "goal"):
         if key not in entries:
             raise InputError(f"there is no '{key}:' line" if entries else "the file is empty")
-    return notation.read_problem(entries["start"], entries["goal"], entries.get("name", name))
+    return replace(notation.read_problem(entries["start"], entries["goal"]), name=entries.get("name", name))
 
 
 def format_problem(problem: Problem) -> str:
+    """The text that `parse_problem` reads back as the same problem, with the same name."""
     start, goal = notation.write_problem(problem)
-    return f"format: {FORMAT}\nstart: {start}\ngoal: {goal}\n"
+    lines = [f"format: {FORMAT}", f"start: {start}", f"goal: {goal}"]
+    if problem.name:
+        lines.insert(1, f"name: {_write_name(problem.name)}")
+    return "\n".join(lines) + "\n"
+
+
+def _write_name(name: str) -> str:
+    """The name as it is or, if a plain line would change it, as a JSON string."""
+    is_plain = name.isprintable() and UNREADABLE not in name and _read_name(name.strip()) == name
+    return name if is_plain else json.dumps(name)
+
+
+def _read_name(text: str) -> str:
+    if text.startswith('"'):
+        with suppress(json.JSONDecodeError):
+            return str(json.loads(text))
+    return text
 
 
 def save_problem(path: Path, problem: Problem) -> None:
@@ -93,49 +125,17 @@ def _read_pddl(top: Form, path: Path, domain_path: Path | None) -> Source:
         if domains:
             raise domains[0].error("this is a domain, not a problem; give a problem file, and this one with --domain")
         raise InputError("there is no (define (problem …) …)")
-    if len(problems) > 1:
-        raise problems[1].error("a second problem; put each in a file of its own")
-    for stray in top.forms:
-        if stray.head not in ("define", "in-package"):
-            raise stray.error(f"({stray.head[:40]} …) is outside the problem; there may be a ) too many before it")
+    check_no_strays(top)
     notices: list[str] = []
+    if not domain_path and not domains:
+        domain_path = find_domain(path, name_in(problems[0].section(":domain")), notices)
     if domain_path:
-        domain: Domain | None = _load_domain(domain_path)
+        domain, files = load_domain(domain_path), [path, domain_path]
     elif domains:
-        domain = read_domain(domains[0])
+        domain, files = read_domain(domains[0]), [path]
     else:
-        domain = _find_domain(path, name_in(problems[0].section(":domain")), notices)
+        domain, files = None, [path]
     problem, dialect = pddl_problem.read_problem(problems[0], domain)
-    return Source(replace(problem, notices=(*notices, *problem.notices)) if notices else problem, dialect)
-
-
-def _domain_in(path: Path) -> Form:
-    with naming(path):
-        if found := definitions(parse(read_text(path)), "domain"):
-            return found[0]
-        raise InputError("there is no (define (domain …) …)")
-
-
-def _load_domain(path: Path) -> Domain:
-    definition = _domain_in(path)
-    with naming(path):
-        return read_domain(definition)
-
-
-def _find_domain(problem: Path, name: str, notices: list[str]) -> Domain | None:
-    """The domain of that name beside the problem, or one folder up, where benchmark sets keep it."""
-    skipped = []
-    for folder in (problem.parent, problem.absolute().parent.parent):
-        files = [file for pattern in _DOMAIN_FILES for file in sorted(folder.glob(pattern)) if file.is_file()]
-        for file in list(dict.fromkeys(files))[:_MOST_DOMAIN_FILES]:
-            try:
-                found = name_in((definition := _domain_in(file)).forms[0])
-            except InputError as error:
-                skipped += [str(error)] * (folder == problem.parent and file != problem)
-                continue
-            if found == name:
-                with naming(file):
-                    return read_domain(definition)
-            skipped += [f"{file.name} defines {found[:40]}, not {name[:40]}"] * (folder == problem.parent)
-    notices += [f"Read without a domain: {why}." for why in skipped[:1]]
-    return None
+    if notices:
+        problem = replace(problem, notices=(*notices, *problem.notices))
+    return Source(problem, dialect, tuple(files))

@@ -4,13 +4,15 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from ...world.state import Block
-from .syntax import Atom
 
 
 class Meaning(Enum):
+    """What a predicate says about blocks, whatever it is called."""
+
     ON = auto()
     ON_TABLE = auto()
     CLEAR = auto()
+    COVERED = auto()
     HOLDING = auto()
     ARM_EMPTY = auto()
     ARM_FULL = auto()
@@ -38,8 +40,10 @@ class Schema:
     target: str | Place
     only_table: frozenset[str] = frozenset()
     only_blocks: frozenset[str] = frozenset()
-    static: tuple[Atom, ...] = ()
-    """The preconditions that no action changes."""
+    may_stay: bool = True
+    """Whether the action can be applied with its source as its target, which changes nothing."""
+    may_stack_on_itself: bool = False
+    """Whether the action can put a block on itself, as some published domains allow by oversight."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,8 @@ class Dialect:
     held_at_start: Block | None = None
     held_in_goal: Block | None = None
     arm_ends_empty: bool = False
+    held_is_clear: bool = False
+    """Whether a block in the arm satisfies `(clear …)`. In most domains it does not."""
 
     @property
     def has_arm(self) -> bool:

@@ -1,147 +1,166 @@
-"""Recognising Blocksworld in a domain by what its actions do, whatever it calls things."""
+"""Reading a PDDL domain in full. Whatever cannot be evaluated is refused by name."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from decimal import Decimal
+from functools import cached_property
+from itertools import zip_longest
 
 from ...errors import InputError
-from .dialect import Meaning, Place, Schema
-from .syntax import Atom, Form, conjuncts, literal, name_in, typed_names
+from .conditions import ALWAYS, Condition, Junction, Quantifier, atoms_in, free_names, read_condition, walk
+from .syntax import Atom, Fact, Form, Type, conjuncts, literal, name_in, not_standard, typed_names
 
-EQUALITY = ("=", "eq")
-_LOCATIONS = (Meaning.ON, Meaning.ON_TABLE, Meaning.HOLDING)
-_Fact = tuple[Meaning, tuple[str, ...]]
+TOTAL_COST = "total-cost"
+_SECTIONS = ("domain", ":requirements", ":types", ":constants", ":predicates", ":functions", ":action")
+_ACTION_PARTS = (":parameters", ":precondition", ":effect")
+_NUMBER = re.compile(r"\d{1,12}(\.\d{0,12})?")
 
 
 @dataclass(frozen=True)
+class Effect:
+    """A fact that an action adds or deletes, if the condition holds before the action."""
+
+    condition: Condition
+    atom: Atom
+
+
+@dataclass(frozen=True, eq=False)
+class Action:
+    name: str
+    parameters: dict[str, Type]
+    precondition: Condition
+    effects: tuple[Effect, ...]
+    cost: Decimal
+    """What it adds to `(total-cost)`."""
+
+    @cached_property
+    def changes(self) -> list[Atom]:
+        return [effect.atom for effect in self.effects]
+
+    @cached_property
+    def needed_facts(self) -> set[Fact]:
+        """The facts that the precondition mentions without `not`."""
+        return {atom.fact for atom in atoms_in(self.precondition) if atom.holds}
+
+    @cached_property
+    def everything(self) -> Condition:
+        """All that the action tests or changes, as one condition to search through."""
+        tested = [effect.condition for effect in self.effects]
+        return Junction(needs_all=True, parts=(self.precondition, *tested, *self.changes))
+
+    @cached_property
+    def atoms(self) -> list[Atom]:
+        return atoms_in(self.everything)
+
+    @cached_property
+    def quantifiers(self) -> list[Quantifier]:
+        return [part for part in walk(self.everything) if isinstance(part, Quantifier)]
+
+    @cached_property
+    def constants(self) -> set[str]:
+        """The objects that the action mentions by name."""
+        return free_names(self.everything) - self.parameters.keys()
+
+    def refuse(self, difference: str) -> InputError:
+        return not_standard(f"action {self.name[:40]} {difference}")
+
+
+@dataclass(frozen=True, eq=False)
 class Domain:
     name: str
-    meanings: dict[str, Meaning]
-    """For the predicates that actions change."""
-    schemas: tuple[Schema, ...]
-    constants: dict[str, str]
-    predicates: frozenset[str]
+    actions: tuple[Action, ...]
+    constants: dict[str, Type]
+    supertypes: dict[str, Type]
+    predicates: dict[str, dict[str, Type]]
+    """The declared predicates, with their parameters."""
+    arities: dict[str, int]
+    """How many arguments each predicate has in the actions."""
 
+    @cached_property
+    def named_objects(self) -> set[str]:
+        return {*action.constants for action in self.actions}
 
-@dataclass(frozen=True)
-class _Action:
-    name: str
-    form: Form
-    parameters: tuple[str, ...]
-    needs: list[Atom]
-    effects: list[Atom]
-
-    def changed(self, added: bool, arity: int) -> list[Atom]:
-        return [atom for atom in self.effects if atom.holds == added and len(atom.arguments) == arity]
-
-    def refuse(self, why: str) -> InputError:
-        return self.form.error(f"not standard Blocksworld: action {self.name[:40]} {why}")
+    def is_a(self, kind: Type, wanted: Type) -> bool:
+        """Whether an object of this type can be given where the other is wanted."""
+        ancestors = {"object"}
+        waiting = list(kind)
+        while waiting:
+            name = waiting.pop()
+            if name not in ancestors:
+                ancestors.add(name)
+                waiting += self.supertypes.get(name, ())
+        return not ancestors.isdisjoint(wanted)
 
 
 def read_domain(definition: Form) -> Domain:
-    actions = [_read_action(form) for form in definition.forms if form.head == ":action"]
-    meanings = _meanings(definition, actions)
-    declared = definition.section(":predicates")
+    for form in definition.forms:
+        if form.head not in _SECTIONS:
+            raise form.error(f"not standard Blocksworld: the domain has {form.brief}")
+    actions = tuple(_read_action(form) for form in definition.forms if form.head == ":action")
+    declared = definition.section(":predicates") or Form()
     return Domain(
-        name_in(definition.forms[0]),
-        meanings,
-        tuple(_schema(action, meanings) for action in actions),
-        typed_names(definition.section(":constants")),
-        frozenset(form.head for form in (declared.forms if declared else ())),
+        name=name_in(definition.forms[0]),
+        actions=actions,
+        constants=typed_names(definition.section(":constants")),
+        supertypes=typed_names(definition.section(":types")),
+        predicates={form.head: typed_names(form) for form in declared.forms},
+        arities=_arities(actions),
     )
 
 
-def _read_action(form: Form) -> _Action:
-    parts = {key: value for key, value in pairwise(form) if isinstance(key, str) and isinstance(value, Form)}
+def _arities(actions: tuple[Action, ...]) -> dict[str, int]:
+    arities = {"=": 2}
+    for action in actions:
+        for atom in action.atoms:
+            if arities.setdefault(atom.predicate, len(atom.arguments)) != len(atom.arguments):
+                raise action.refuse(f"gives {atom} another number of arguments than it has elsewhere")
+    return arities
+
+
+def _read_action(form: Form) -> Action:
     name = name_in(form)
     try:
-        needs = [literal(part) for part in conjuncts(parts.get(":precondition", Form()), form)]
-        effects = list(_effects(parts.get(":effect", Form()), form))
+        parts = _action_parts(form)
+        effects, cost = _read_effects(parts[":effect"])
+        parameters = typed_names(parts[":parameters"], skip=0)
+        action = Action(name, parameters, read_condition(parts[":precondition"]), effects, cost)
+        for variable in sorted(action.constants):
+            if variable.startswith("?"):
+                raise form.error(f"{variable[:40]} is not a parameter")
+        for parameter in parameters:
+            if not parameter.startswith("?") or parts[":parameters"].count(parameter) > 1:
+                raise form.error(f"the parameter {parameter[:40]} must start with ? and be listed once")
     except InputError as error:
         raise InputError(f"{error}, in action {name[:40]}") from None
-    return _Action(name, form, tuple(typed_names(parts.get(":parameters"), skip=0)), needs, effects)
+    return action
 
 
-def _effects(effect: str | Form, parent: Form) -> Iterator[Atom]:
-    for form in conjuncts(effect, parent):
-        # The one conditional effect that Blocksworld uses spares the table: (when (not (= ?y table)) …).
-        if form.head == "when" and len(form) == 3 and form.forms and literal(form.forms[0]).predicate in EQUALITY:
-            yield from _effects(form[2], form)
-        elif form.head != "increase":  # plans are measured in moves, whatever the actions cost
-            yield literal(form)
+def _action_parts(form: Form) -> dict[str, Form]:
+    parts: dict[str, Form] = {}
+    for key, value in zip_longest(form[2::2], form[3::2]):
+        if not isinstance(key, str) or key not in _ACTION_PARTS:
+            raise form.error(f"{str(key)[:40]} is not part of standard Blocksworld")
+        if key in parts or not isinstance(value, Form):
+            raise form.error(f"{key} must come once, with one list after it")
+        parts[key] = value
+    return {key: parts.get(key, Form()) for key in _ACTION_PARTS}
 
 
-def _meanings(definition: Form, actions: list[_Action]) -> dict[str, Meaning]:
-    """Start from the one relation between two blocks, and follow what happens when a block leaves another."""
-    relations = {atom.predicate for action in actions for atom in action.changed(True, 2)}
-    if len(relations) != 1:
-        raise definition.error("not standard Blocksworld: its actions do not change exactly one relation of two things")
-    meanings = dict.fromkeys(relations, Meaning.ON)
-
-    def learn(atoms: Iterable[Atom], meaning: Meaning, about: str | None = None) -> None:
-        for atom in atoms:
-            if about is None or atom.arguments == (about,):
-                meanings.setdefault(atom.predicate, meaning)
-
-    # Only with an arm is there an action that involves no second block: picking up from the table.
-    single = [action for action in actions if not any(atom.predicate in relations for atom in action.effects)]
-    lifts = [(action, atom.arguments) for action in actions for atom in action.changed(False, 2)]
-    for action, (_, below) in lifts:
-        learn(action.changed(True, 1), Meaning.CLEAR, below)
-    for action, (block, _) in lifts:
-        learn(action.changed(True, 1), Meaning.HOLDING if single else Meaning.ON_TABLE, block)
-        if single:
-            learn((atom for atom in action.effects if not atom.holds), Meaning.ARM_EMPTY)
-            learn((atom for atom in action.effects if atom.holds), Meaning.ARM_FULL)
-    for action in single:
-        learn(action.changed(True, 1), Meaning.ON_TABLE)
-    if len(set(meanings.values())) < len(meanings) or Meaning.CLEAR not in meanings.values():
-        raise definition.error("not standard Blocksworld: its predicates are not on, on-table, clear and an arm's")
-    return meanings
+def _read_effects(form: Form) -> tuple[tuple[Effect, ...], Decimal]:
+    effects: list[Effect] = []
+    cost = Decimal(0)
+    for part in conjuncts(form, form):
+        match part:
+            case ["increase", [function], str() as amount] if function == TOTAL_COST and _NUMBER.fullmatch(amount):
+                cost += Decimal(amount)
+            case ["when", Form() as condition, Form() as consequence]:
+                effects += _effects_under(read_condition(condition), consequence)
+            case _:
+                effects += _effects_under(ALWAYS, part)
+    return tuple(effects), cost
 
 
-def _schema(action: _Action, meanings: dict[str, Meaning]) -> Schema:
-    """The action as one block going from one place to another, under exactly the usual conditions."""
-
-    def facts(atoms: Iterable[Atom], holds: bool) -> set[_Fact]:
-        arm = (Meaning.ARM_EMPTY, Meaning.ARM_FULL)
-        known = (
-            (meanings[atom.predicate], atom) for atom in atoms if atom.predicate in meanings and atom.holds == holds
-        )
-        return {(meaning, () if meaning in arm else atom.arguments) for meaning, atom in known}
-
-    def place(location: _Fact) -> str | Place:
-        meaning, arguments = location
-        if meaning is Meaning.HOLDING:
-            return Place.ARM
-        return arguments[1] if meaning is Meaning.ON and arguments[1] in action.parameters else Place.TABLE
-
-    for atom in action.effects + action.needs:
-        meaning = meanings.get(atom.predicate)
-        if meaning is None and atom in action.effects:
-            raise action.refuse(f"also changes {atom}")
-        if meaning in (*_LOCATIONS, Meaning.CLEAR) and len(atom.arguments) != 1 + (meaning is Meaning.ON):
-            raise action.refuse(f"has the wrong number of arguments in {atom}")
-    needs, added, deleted = facts(action.needs, True), facts(action.effects, True), facts(action.effects, False)
-    left, reached = ([fact for fact in change if fact[0] in _LOCATIONS] for change in (deleted, added))
-    if len(left) != 1 or len(reached) != 1 or left[0][1][0] != reached[0][1][0]:
-        raise action.refuse("does not move exactly one block")
-    block, source, target = left[0][1][0], place(left[0]), place(reached[0])
-    if block not in action.parameters:
-        raise action.refuse(f"moves only {block}")
-
-    def clear(what: str | Place) -> set[_Fact]:
-        return {(Meaning.CLEAR, (what,))} if isinstance(what, str) else set()
-
-    # A target that need not be clear can only be the table; the problem's static facts must confirm that.
-    only_table = frozenset([target] if isinstance(target, str) and not clear(target) <= needs else [])
-    covered = set() if only_table else clear(target)
-    required = {left[0]} | covered | (set() if source is Place.ARM else clear(block))
-    required |= {(Meaning.ARM_EMPTY, ())} if target is Place.ARM else set()
-    harmless = clear(block) | {(Meaning.ARM_EMPTY, ()), (Meaning.ARM_FULL, ())}
-    if not required <= needs <= required | harmless or facts(action.needs, False) - {reached[0]} - harmless:
-        raise action.refuse("has other preconditions than that the block and its target are clear")
-    if added - harmless != {reached[0]} | clear(source) or deleted - harmless != {left[0]} | covered:
-        raise action.refuse("does not leave its source clear and its target covered")
-    static = tuple(atom for atom in action.needs if atom.predicate not in meanings)
-    return Schema(action.name, action.parameters, block, source, target, only_table, static=static)
+def _effects_under(condition: Condition, form: Form) -> Iterator[Effect]:
+    for part in conjuncts(form, form):
+        yield Effect(condition, literal(part))

@@ -8,11 +8,31 @@ from ...errors import InputError
 from ..notation import fold
 
 MAX_NESTING = 100
-_TOKEN = re.compile(r"[()\n]|;.*|[^\s();]+")
+_TOKEN = re.compile(r"[()\n]|;.*|\??[^\s();?]+|\?")  # a ? starts a new word, even with no space before it
+
+type Type = tuple[str, ...]
+"""A type's name, or the several names in `(either …)`."""
+ANY_TYPE: Type = ("object",)
+type Fact = tuple[str, tuple[str, ...]]
+"""A predicate and its arguments."""
 
 
 class Form(list["str | Form"]):
+    """What is between a pair of parentheses: words and inner forms."""
+
     line = 1
+
+    def __str__(self) -> str:
+        return f"({' '.join(map(str, self))})"
+
+    @property
+    def brief(self) -> str:
+        """The form for a message: whole if it is short, and otherwise its first words."""
+        if len(text := str(self)) <= 60:
+            return text
+        if self.head.startswith(":") and len(self) > 1:
+            return f"({self.head[:20]} {str(self[1])[:40]} …)"
+        return f"({self.head[:40]} …)"
 
     @property
     def head(self) -> str:
@@ -33,6 +53,8 @@ class Form(list["str | Form"]):
 
 
 class Atom(NamedTuple):
+    """A fact such as `(on a b)`, or its negation."""
+
     predicate: str
     arguments: tuple[str, ...]
     holds: bool = True
@@ -41,6 +63,13 @@ class Atom(NamedTuple):
     def __str__(self) -> str:
         text = f"({' '.join((self.predicate, *self.arguments))})"[:80]
         return text if self.holds else f"(not {text})"
+
+    @property
+    def fact(self) -> Fact:
+        return self.predicate, self.arguments
+
+    def negated(self) -> Atom:
+        return self._replace(holds=not self.holds)
 
     def error(self, message: str) -> InputError:
         return InputError(f"line {self.line}: {message}")
@@ -75,28 +104,60 @@ def definitions(top: Form, kind: str) -> list[Form]:
     return [form for form in top.forms if form.head == "define" and form.forms and form.forms[0].head == kind]
 
 
+def check_no_strays(top: Form) -> None:
+    """Refuse a file in which part of a problem or domain would go unread."""
+    for stray in top.forms:
+        if stray.head not in ("define", "in-package"):
+            raise stray.error(f"({stray.head[:40]} …) is outside (define …); there may be a ) too many before it")
+    for kind in ("problem", "domain"):
+        if others := definitions(top, kind)[1:]:
+            raise others[0].error(f"a second {kind}; put each in a file of its own")
+
+
 def name_in(form: Form | None) -> str:
     """The name in `(problem name)` or `(:domain name)`."""
     return form[1] if form and len(form) > 1 and isinstance(form[1], str) else ""
 
 
-def typed_names(form: Form | None, skip: int = 1) -> dict[str, str]:
-    """The names in `a b - block c`, each with its type, or an empty one."""
-    types: dict[str, str] = {}
+def typed_names(form: Form | None, skip: int = 1) -> dict[str, Type]:
+    """The names in `a b - block c`, each with its type."""
+    if form is None:
+        return {}
+    pairs: list[tuple[str, Type]] = []
     waiting: list[str] = []
-    items = iter(form[skip:] if form else ())
+    items = iter(form[skip:])
     for item in items:
         if isinstance(item, Form):
             raise item.error("a name is expected here, not a list")
-        if item == "-":
-            types |= dict.fromkeys(waiting, str(next(items, "")))
+        if item.startswith("-"):
+            kind = _type(item.removeprefix("-") or next(items, ""), form)
+            pairs += [(name, kind) for name in waiting]
             waiting = []
         else:
             waiting.append(item)
-    return types | dict.fromkeys(waiting, "")
+    pairs += [(name, ANY_TYPE) for name in waiting]
+
+    types: dict[str, Type] = {}
+    for name, kind in pairs:
+        if types.setdefault(name, kind) != kind:
+            raise form.error(f"{name[:40]} is declared twice, with different types")
+    return types
+
+
+def _type(item: str | Form, parent: Form) -> Type:
+    if isinstance(item, str) and item:
+        return (item,)
+    if isinstance(item, Form) and item.head == "either" and not item.forms:
+        return tuple(map(str, item[1:]))
+    raise parent.error("a type is expected after -")
+
+
+def show_type(kind: Type) -> str:
+    return " or ".join(kind)[:40]
 
 
 def conjuncts(item: str | Form, parent: Form) -> Iterator[Form]:
+    """The parts of `(and …)`, however it is nested."""
     if isinstance(item, str):
         raise parent.error(f"{item[:40]!r} is outside parentheses")
     if item.head == "and":
@@ -107,10 +168,14 @@ def conjuncts(item: str | Form, parent: Form) -> Iterator[Form]:
 
 
 def literal(form: Form) -> Atom:
+    """Read a fact or its negation, and refuse anything else."""
     if form.head == "not" and len(form) == 2 and form.forms:
-        atom = literal(form.forms[0])
-        return atom._replace(holds=not atom.holds)
+        return literal(form.forms[0]).negated()
     names = [item for item in form if isinstance(item, str)]
     if len(names) < len(form):
-        raise form.error(f"({form.head[:40]} …) is not part of standard Blocksworld")
+        raise form.error(f"{form.brief} is not part of standard Blocksworld")
     return Atom(names[0] if names else "", tuple(names[1:]), True, form.line)
+
+
+def not_standard(difference: str) -> InputError:
+    return InputError(f"not standard Blocksworld: {difference}")

@@ -5,7 +5,7 @@ from itertools import count
 
 from ...world.problem import Problem
 from ...world.state import TABLE, Block, Plan, supports
-from .actions import Spot, schema_for
+from .actions import Spot, arguments_for, schema_for
 from .dialect import Dialect, Place
 
 _NAME = re.compile(r"[a-z][a-z0-9_-]*")
@@ -54,18 +54,28 @@ def write_problem(problem: Problem, dialect: Dialect | None = None) -> str:
         ]
 
     held, held_in_goal = (dialect.held_at_start, dialect.held_in_goal) if dialect else (None, None)
-    init = ["(handempty)"] * (not held) + facts(supports(problem.start), [tower[-1] for tower in problem.start], held)
+    init = facts(supports(problem.start), [tower[-1] for tower in problem.start], held)
+    if not held:
+        init.insert(0, "(handempty)")
     goal = facts(problem.goal.support, sorted(problem.goal.clear), held_in_goal)
-    goal += ["(handempty)"] * bool(dialect and dialect.arm_ends_empty)
-    title = re.sub(r"[^a-z0-9_-]+", "-", problem.name.lower())
+    if dialect and dialect.arm_ends_empty:
+        goal.append("(handempty)")
     indent = "\n    "
     return (
         "".join(f"; {name} is {block}\n" for block, name in names.items() if name != block)
-        + f"(define (problem {title if _NAME.fullmatch(title) and title not in _TAKEN else 'blocks-problem'})\n"
+        + f"(define (problem {_title(problem.name)})\n"
         + f"  (:domain blocks)\n  (:objects {' '.join(names.values())})\n"
         + f"  (:init{''.join(indent + fact for fact in init)})\n"
         + f"  (:goal (and{''.join(indent + fact for fact in goal)})))\n"
     )
+
+
+def _title(name: str) -> str:
+    """As much of a problem's name as PDDL allows."""
+    title = re.sub(r"[^a-z0-9_-]+", "-", name.lower())
+    if _NAME.fullmatch(title) and title not in _TAKEN:
+        return title
+    return f"blocks-{title.strip('-') or 'problem'}"
 
 
 def write_plan(problem: Problem, dialect: Dialect, plan: Plan) -> str:
@@ -95,6 +105,5 @@ def write_plan(problem: Problem, dialect: Dialect, plan: Plan) -> str:
 def _action(dialect: Dialect, block: Block, source: Spot, target: Spot) -> str:
     schema = schema_for(dialect.schemas, source, target)
     assert schema is not None, "the reader checked that the domain allows every move"
-    spots: dict[str | Place, Spot] = {schema.block: block, schema.source: source, schema.target: target}
-    arguments = [spots.get(parameter, dialect.arm or block) for parameter in schema.parameters]
-    return f"({schema.name} {' '.join(spot if isinstance(spot, str) else str(dialect.table) for spot in arguments)})"
+    arguments = arguments_for(schema, (block, source, target), dialect.table, dialect.arm)
+    return f"({schema.name} {' '.join(arguments)})"

@@ -70,7 +70,7 @@ def test_export_solve_and_validate_work_together(cli, tmp_path):
     assert cli("solve", problem, "--search", "exact", "--plan-out", plan)[::2] == (0, "")
     assert cli("validate", problem, plan) == (0, "Valid: 3 moves (6 actions), which is optimal.\n", "")
     assert cli("solve", problem, "--search", "exact", "--plan-out", problem)[0] == 2
-    assert cli("export", problem, "--format", "text")[1] == "format: 1\n" + SUSSMAN
+    assert cli("export", problem, "--format", "text")[1] == "format: 1\nname: blocks-problem\n" + SUSSMAN
 
 
 def test_validate_gives_the_excess_or_the_bad_step(cli, file):

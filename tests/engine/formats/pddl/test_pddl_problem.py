@@ -60,8 +60,13 @@ def test_names_that_pddl_forbids_are_replaced(file):
         pddl(INIT.replace("(handempty)", "")),
         pddl(f"(and {INIT}) (not (clear a)) (= (total-cost) 0)", "(and (on a b)) (on b c) (handempty)"),
         pddl(TABLE_INIT),
-        pddl(TABLE_INIT.replace("floor", "t") + "(is-table t) (block a) (clear t)", objects="a b c t"),
-        pddl(INIT.replace("(handempty)", "(handempty r) (stack a b)"), objects="a b c - block r - robot"),
+        pddl(
+            TABLE_INIT.replace("floor", "t") + "(is-table t) (block a) (block b) (block c) (clear t)", objects="a b c t"
+        ),
+        pddl(
+            INIT.replace("(handempty)", "(handempty r) (pickup a) (pickup b) (pickup c)"),
+            objects="a b c - block r - robot",
+        ),
         DOMAIN + pddl(),
     ],
 )
@@ -143,10 +148,25 @@ def test_an_unplaced_object_is_left_out_unless_the_goal_needs_it(file):
         (pddl(INIT + "(clear a)"), r"\(clear a\) contradicts \(on c a\)"),
         (pddl(INIT + "(holding b)"), r"contradicts \(holding b\)"),
         (pddl(INIT + "(on a)"), "wrong number of arguments"),
-        (pddl(goal="(or (on a b) (on b a))"), r"line 4: \(or …\) is not part of standard"),
+        (pddl(goal="(or (on a b) (on b a))"), r"line 4: \(or .*\) is not part of standard"),
         (pddl(goal="(not (on c a))"), "is negative"),
         (pddl("(table t) (table u) (on a t) (on b u)"), "t and u are separate tables"),
         (pddl(INIT + "(handempty left) (handempty right)"), "separate arms"),
+        (pddl(INIT.replace("(clear b)", "")), r"the start lacks \(clear b\)"),
+        (pddl(INIT + "(clear d)", objects="a b c d"), "nothing says where d is"),
+        (pddl(INIT + "(not (clear b))"), r"\(not \(clear b\)\) contradicts"),
+        (pddl(INIT + "(heavy a)"), r"the meaning of \(heavy a\) is unknown"),
+        (pddl(INIT + "(= (weight a) 3)"), r"\(weight a\)"),
+        (pddl(INIT + "(stack a b)"), "stack holds for only some blocks"),
+        (pddl(INIT + "(block a) (block b)"), "block holds for only some blocks"),
+        (pddl(objects="a b - cube c - cone"), "several types, cone and cube"),
+        (pddl(objects="a b - cube c"), "several types, cube and object"),
+        (pddl()[:-1] + "(:metric minimize (total-cost)))", "the :metric depends on the actions' costs"),
+        (pddl()[:-1] + "(:metric maximize (total-time)))", "does not ask for the fewest moves"),
+        (pddl()[:-1] + "(:constraints (always (ontable a))))", ":constraints"),
+        (pddl(INIT.replace("(handempty)", ""), "(holding a)"), "needs an arm"),
+        (pddl(goal="(on a b) (not (on b c))"), "is negative"),
+        (pddl(goal="(on a b) (not (clear a))"), "is negative"),
         ("(" * 1000, "nest deeper"),
         (pddl(objects=" ".join(f"b{number}" for number in range(6000))), "the limit is 5,000"),
     ],
@@ -188,7 +208,51 @@ def test_another_puzzle_is_refused(file, domain, init):
         load_problem(file("p.pddl", pddl(init, "")), file("d.pddl", domain))
 
 
-@pytest.mark.parametrize("goal", ["(on a b) (on b a)", "(holding a) (on a b)", "(holding a) (handempty)"])
+@pytest.mark.parametrize(
+    "negative", ["(on b a)", "(on c a)", "(on a c)", "(ontable a)", "(clear b)", "(holding b)", "(on a a)"]
+)
+@pytest.mark.parametrize("domain", ["", DOMAIN], ids=["alone", "with its domain"])
+def test_a_negative_goal_that_the_rest_implies_is_left_out(file, domain, negative):
+    path = file("p.pddl", domain + pddl(goal=f"(on a b) (not {negative}) (on b c)"))
+    assert load_problem(path).problem == EXPECTED
+
+
+def test_the_source_lists_the_domain_that_was_found(file):
+    path = file("set/p1.pddl", pddl())
+    assert load_problem(path).files == (path,)
+    above = file("domain.pddl", DOMAIN)
+    assert load_problem(path).files == (path, above)
+    file("set/p0-domain.pddl", ARMLESS)
+    own = file("set/p1-domain.pddl", DOMAIN)
+    assert load_problem(path).files == (path, own)
+
+
+@pytest.mark.parametrize(
+    ("domain", "message"),
+    [
+        (DOMAIN[:-3], "cut short"),
+        (DOMAIN + "(:action fly :parameters (?x) :effect (clear ?x))", r"\(:action …\) is outside"),
+    ],
+    ids=["cut", "closed early"],
+)
+def test_a_damaged_domain_beside_the_problem_is_not_passed_over(file, domain, message):
+    file("domain.pddl", domain)
+    with pytest.raises(InputError, match=message):
+        load_problem(file("p.pddl", pddl()))
+
+
+def test_a_domain_is_read_again_when_its_file_changes(file):
+    path = file("p.pddl", pddl())
+    file("domain.pddl", DOMAIN)
+    assert load_problem(path).problem == EXPECTED
+    file("domain.pddl", DOMAIN.replace("(and (holding ?x) (clear ?y))", "(holding ?x)"))
+    with pytest.raises(InputError, match="action stack"):
+        load_problem(path)
+
+
+@pytest.mark.parametrize(
+    "goal", ["(on a b) (on b a)", "(holding a) (on a b)", "(holding a) (handempty)", "(on a b) (not (on a b))"]
+)
 def test_an_impossible_goal_is_unsolvable(file, goal):
     with pytest.raises(UnsolvableError, match=r"\ba\b"):
         load_problem(file("p.pddl", pddl(goal=goal)))
