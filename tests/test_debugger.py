@@ -5,7 +5,7 @@ import json
 from driving import STEADY, opened
 
 from blockstep.engine.api import apply_move, load_problem, read_problem
-from blockstep.tui.cli.open_app import keep
+from blockstep.tui.cli.open_app import keep_work
 from blockstep.tui.lockstep import Lockstep
 
 
@@ -99,10 +99,9 @@ async def test_a_saved_run_reopens_as_it_was(tmp_path, monkeypatch):
 async def test_an_edited_problem_outlives_the_app(capsys, tmp_path):
     async with opened() as app:
         await app.press("e esc")
-        assert app.app.drafts[0].unsaved is None
+        assert app.app.drafts[0].unsaved == []
         await app.press("e + enter g enter e esc")
-        (draft,) = app.app.drafts
-    keep(draft.unsaved)
+    keep_work(app.app)
     (path,) = (tmp_path / "problems").iterdir()
     assert load_problem(path).problem == read_problem("ac;bd;e;f", "abc;ed;f")
     assert str(path) in capsys.readouterr().err

@@ -1,16 +1,18 @@
 """The application: its screens, themes and command palette, and a clean way out."""
 
-import asyncio
-import signal
+import sys
 import time
 from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from rich.console import RenderableType
 from textual import events
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
+from textual.command import CommandPalette
+from textual.driver import Driver
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
 
@@ -18,12 +20,14 @@ from ..engine.formats.files import write_atomically
 from ..engine.wording import printable
 from ..engine.world.problem import Problem
 from .ink import DARK, LIGHT
+from .input_queue import InputQueue
 from .jobs import Jobs
 from .refiner import Refiner
 from .screens.base import View
 from .screens.debugger import Debugger
 from .session import Session
 from .studio import Studio
+lazy from .terminal import TerminalDriver
 
 if TYPE_CHECKING:
     from .draft import Draft
@@ -31,6 +35,8 @@ if TYPE_CHECKING:
     from .playback import Playback
 
 _NOTICE_SECONDS, _FOR_EVER = 6, 1e9
+_CTRL_C_SECONDS = 0.4
+"""How long Ctrl+C waits for the keys that were typed before it."""
 
 
 class BlockstepApp(App[None]):
@@ -38,6 +44,7 @@ class BlockstepApp(App[None]):
     CSS_PATH = "app.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c", "quit", show=False, priority=True),
+        Binding("ctrl+z", "suspend_process", show=False, priority=True),
         Binding("ctrl+r", "record", show=False),
         Binding("ctrl+t", "picture", show=False, priority=True),
     ]
@@ -48,6 +55,7 @@ class BlockstepApp(App[None]):
             self.register_theme(each)
         self.use_theme(theme)
         self.jobs = Jobs(self, partial(self.tell, severity="error"))
+        self.inputs = InputQueue(self, self._must_wait)
         self.studio = Studio(self)
         self.stepper = Debugger(session, self.jobs)
         self.refiner = Refiner(self.jobs, self.redraw)
@@ -61,26 +69,65 @@ class BlockstepApp(App[None]):
     def get_default_screen(self) -> Screen[None]:
         return self.stepper
 
+    def get_driver_class(self) -> type[Driver]:
+        return super().get_driver_class() if sys.platform == "win32" else TerminalDriver
+
     def on_mount(self) -> None:
         self.on_ready_do()
-        if not self.is_headless and hasattr(signal, "SIGHUP"):  # Windows has no such signals to handle
-            for number in (signal.SIGTERM, signal.SIGHUP):
-                asyncio.get_running_loop().add_signal_handler(number, partial(self.exit, return_code=128 + number))
 
     def on_unmount(self) -> None:
-        """Threads poll these, and the process cannot end until they have."""
         self.jobs.closed = True
-        for session in self.stepper.sessions:
-            session.run.cancelled = True
         self.refiner.close()
+        for session in self.studio.sessions:
+            session.is_closing = True
+
+    def stop_work(self, seconds: float) -> bool:
+        """Ask the threads to end, and say whether they did in this time. Save first: a cancelled run ends early."""
+        self.jobs.finish_saving()
+        for session in self.studio.sessions:
+            session.run.cancelled = True
+        return self.jobs.join(seconds)
+
+    def panic(self, *renderables: RenderableType) -> None:
+        """End after a crash. Textual's own method leaves the exit status at 0."""
+        self._return_code = 1
+        super().panic(*renderables)
+
+    @property
+    def can_suspend(self) -> bool:
+        """Whether Ctrl+Z suspends the app. A screen may have its own use for the key."""
+        bindings = self.screen.own_bindings() if isinstance(self.screen, View) else ()
+        return not any("ctrl+z" in binding.key.split(",") for binding in bindings)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "suspend_process" or self.can_suspend
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key):
-            self.jobs.last_key = time.perf_counter()
-        if isinstance(event, events.Paste) and not event.is_forwarded and self.studio.recorder:
-            self.studio.recorder.note_paste(event.text)
-        if not (isinstance(event, events.InputEvent) and not event.is_forwarded and self.studio.intercepts(event)):
-            await super().on_event(event)
+        if isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded:
+            if isinstance(event, events.Key):
+                self.jobs.last_key = time.perf_counter()
+            if self.inputs.holds_back(event):
+                if isinstance(event, events.Key) and event.key == "ctrl+c":
+                    self.set_timer(_CTRL_C_SECONDS, self.exit)
+                return
+            if self.return_code is not None:
+                return
+            if isinstance(event, events.Paste):
+                if self.studio.recorder:
+                    self.studio.recorder.note_paste(event.text)
+            elif self.studio.intercepts(event):
+                return
+        await super().on_event(event)
+
+    def _must_wait(self, event: events.Event) -> bool:
+        """Whether a key is meant for the result of work that is still going on."""
+        if not isinstance(event, events.Key):
+            return False
+        if self.jobs.files_in_use:
+            return True
+        if isinstance(self.screen, CommandPalette) and event.key in ("enter", "up", "down"):
+            return any(worker.node is self.screen and not worker.is_finished for worker in self.workers)
+        return isinstance(self.screen, View) and self.screen.must_wait(event)
 
     def use_theme(self, name: str | None) -> None:
         self.theme = (LIGHT if name == "light" else DARK).name
@@ -114,7 +161,8 @@ class BlockstepApp(App[None]):
 
         if self._draft is None:
             self._draft = Draft(problem, self.stepper.session.settings.seed)
-            self.drafts += [self._draft] * (not self.studio.scripted)
+            if not self.studio.scripted:
+                self.drafts.append(self._draft)
         if self._draft.problem != problem:
             self._draft.replace(problem)
         return self._draft
@@ -122,8 +170,11 @@ class BlockstepApp(App[None]):
     def adopt_draft(self) -> None:
         """A lesson's draft becomes the user's when they take over."""
         if self._draft and self._draft not in self.drafts:
-            self._draft.kept.add(self._draft.problem)
+            self._draft.kept.update(self._draft.edited)
             self.drafts.append(self._draft)
+
+    def is_edited(self, problem: Problem) -> bool:
+        return any(problem in draft.edited for draft in [*self.drafts, self._draft] if draft)
 
     def new_draft(self) -> None:
         self._draft = None

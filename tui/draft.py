@@ -36,6 +36,11 @@ class Sketch:
             problem,
         )
 
+    @property
+    def is_made(self) -> bool:
+        """Whether the user made this. A problem from a file or the gallery has a name."""
+        return not (self.origin and self.origin.name)
+
     def with_side(self, side: int, towers: Towers) -> Self:
         """Marks stay only where they mean something: floating on bottoms, clear on tops."""
         sides = (towers, self.sides[GOAL]) if side == START else (self.sides[START], towers)
@@ -59,16 +64,26 @@ class Draft:
         """The column whose top block is in the hand."""
         self.kept: set[Problem] = set()
         """The problems that have been saved."""
+        self._remembered: list[Problem] = []
         self._undo: list[Sketch] = []
         self._redo: list[Sketch] = []
         self._rng = random.Random(f"editor|{seed}")
 
     @property
-    def unsaved(self) -> Problem | None:
-        """The latest problem that exists nowhere else. One from a file or the gallery has a name."""
-        problems = (sketch.problem() for sketch in [self.sketch, *reversed(self._undo[1:])] if self._undo)
-        latest = next((problem for problem in problems if not problem.name), None)
-        return None if latest in self.kept or (self._undo and latest == self._undo[0].problem()) else latest
+    def edited(self) -> list[Problem]:
+        """The problems that the user has made: those remembered, and the latest."""
+        history = [self.sketch, *reversed(self._undo)]
+        latest = next((sketch.problem() for sketch in history if sketch.is_made), None)
+        problems = dict.fromkeys([*self._remembered, latest])
+        return [problem for problem in problems if problem and problem != history[-1].problem()]
+
+    @property
+    def unsaved(self) -> list[Problem]:
+        return [problem for problem in self.edited if problem not in self.kept]
+
+    def remember(self) -> None:
+        """Count the latest edit as a problem of its own, which later edits do not supersede."""
+        self._remembered = self.edited
 
     @property
     def held(self) -> Block | None:
@@ -140,6 +155,8 @@ class Draft:
         self.replace(random_problem(self._rng, self.problem.blocks))
 
     def replace(self, problem: Problem) -> None:
+        if problem.name:
+            self.remember()
         self._commit(Sketch.of(problem))
 
     def undo(self) -> None:

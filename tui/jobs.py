@@ -3,10 +3,13 @@
 import asyncio
 import heapq
 import math
+import threading
+import time
 from collections.abc import Callable, Coroutine
+from concurrent.futures import Future
 from functools import partial
 from itertools import count
-from typing import Any
+from typing import Any, Literal
 
 from textual.app import App
 
@@ -49,8 +52,11 @@ class Jobs:
         self.last_key = 0.0
         """When a key last came, by the real clock. Background work gives way while one is being answered."""
         self.closed = False
-        """Threads poll this, and the process cannot end until they have."""
+        """Whether the app is ending. Threads poll this."""
+        self.files_in_use = 0
+        """How many files are being opened or saved. Keys wait for them, because they are meant for what follows."""
         self._running: set[Job] = set()
+        self._threads: set[threading.Thread] = set()
 
     @property
     def idle(self) -> bool:
@@ -60,7 +66,7 @@ class Jobs:
         return job in self._running
 
     def start(self, job: Job) -> None:
-        """Unless it is running already."""
+        """Start the job in the background, unless it is running or the app is closing."""
 
         async def run() -> None:
             try:
@@ -70,21 +76,63 @@ class Jobs:
 
         if job not in self._running and not self.closed:
             self._running.add(job)
-            self.app.run_worker(run())
+            self.app.run_worker(run)
+
+    def thread[T](self, work: Callable[[], T], *, must_finish: bool = False) -> asyncio.Future[T]:
+        """Run the work in a thread of its own. The app ends without waiting for it, unless it `must_finish`."""
+        outcome: Future[T] = Future()
+        outcome.set_running_or_notify_cancel()
+
+        def run() -> None:
+            try:
+                outcome.set_result(work())
+            except BaseException as error:  # raised again in whoever awaits the future
+                outcome.set_exception(error)
+
+        thread = threading.Thread(target=run, daemon=not must_finish)
+        self._threads = {thread, *(each for each in self._threads if each.is_alive())}
+        thread.start()
+        return asyncio.wrap_future(outcome)
+
+    def finish_saving(self) -> None:
+        for thread in self._threads:
+            if not thread.daemon:
+                thread.join()
+
+    def join(self, seconds: float) -> bool:
+        """Wait this long for the threads to end, and say whether they all have."""
+        deadline = time.monotonic() + seconds
+        for thread in self._threads:
+            thread.join(max(0, deadline - time.monotonic()))
+        return not any(thread.is_alive() for thread in self._threads)
 
     def in_thread[T](
-        self, work: Callable[[], T], then: Callable[[T], object], otherwise: Callable[[], object] = bool
+        self,
+        work: Callable[[], T],
+        then: Callable[[T], object],
+        on_error: Callable[[], object] | None = None,
+        *,
+        file_use: Literal["open", "save"] | None = None,
     ) -> None:
+        """Start the work at once, and pass its result to `then`. Bad input is told to the user."""
+        outcome = self.thread(work, must_finish=file_use == "save")
+        if file_use:
+            self.files_in_use += 1
+
         async def job() -> None:
             try:
-                result = await asyncio.to_thread(work)
+                result = await outcome
             except InputError as error:
                 self.complain(str(error))
-                otherwise()
+                if on_error:
+                    on_error()
             except Interrupted:
                 pass
             else:
                 then(result)
+            finally:
+                if file_use:
+                    self.files_in_use -= 1
 
         self.start(job)
 
@@ -114,7 +162,10 @@ class Ticker:
 
     def start(self, delay: float = 0) -> None:
         self._spell = spell = object()
-        self._after(delay, partial(self._call, spell)) if delay else self._call(spell)
+        if delay:
+            self._after(delay, partial(self._call, spell))
+        else:
+            self._call(spell)
 
     def stop(self) -> None:
         self._spell = None

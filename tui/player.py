@@ -5,6 +5,7 @@ import gc
 import math
 import time
 from collections.abc import Callable
+from functools import partial
 
 from ..engine.debug.breakpoints import Breakpoint
 from .jobs import Jobs, Ticker
@@ -112,12 +113,12 @@ class Player:
         drawn = time.perf_counter()
         while (session := self.session).busy or not session.loaded:
             if not session.loaded:
-                await asyncio.to_thread(session.load)
+                await self.jobs.thread(session.load)
             elif session.run.quick:
                 await self._give_way()
                 session.compute(_SLICE)
             else:
-                thread = asyncio.ensure_future(asyncio.to_thread(session.compute, THREAD_SLICE))
+                thread = self.jobs.thread(partial(session.compute, THREAD_SLICE))
                 if not (await asyncio.wait([thread], timeout=_FRAME))[0]:
                     self.on_change()  # to show that a slow part is at work
                 await thread
@@ -136,12 +137,12 @@ class Player:
                 await self._give_way()
                 session.read_on(2 * _REVIEW_SLICE)
             else:
-                await asyncio.to_thread(session.read_on, THREAD_SLICE)
+                await self.jobs.thread(partial(session.read_on, THREAD_SLICE))
             if time.perf_counter() - drawn > _REVIEW_FRAME or not session.has_reading:
                 self.on_change()
                 drawn = time.perf_counter()
 
     async def _watch(self) -> None:
         while (watcher := self.session.watcher).wanted:
-            await asyncio.to_thread(watcher.answer)
+            await self.jobs.thread(watcher.answer)
             self.on_change()

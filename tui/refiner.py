@@ -82,7 +82,7 @@ class Refiner:
 
     def _start(self, work: Callable[[], None]) -> None:
         async def watch() -> None:
-            thread = asyncio.ensure_future(asyncio.to_thread(work))
+            thread = self.jobs.thread(work)
             while not thread.done():
                 await asyncio.wait([thread], timeout=0.25)
                 if self._changed or thread.done():
@@ -92,4 +92,4 @@ class Refiner:
             thread.result()
 
         self.threads += 1
-        self.jobs.app.run_worker(watch())  # not a job: proofs may go on for minutes, and nothing waits for them
+        self.jobs.app.run_worker(watch)  # not a job: proofs may go on for minutes, and nothing waits for them

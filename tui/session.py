@@ -1,6 +1,7 @@
 """One run as the user is looking at it: the moment shown, the node pointed at, and what is true of them."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,8 @@ from .watcher import Watcher
 if TYPE_CHECKING:
     from ..engine.debug.diagnosis import Diagnosis
 
+_PART_PATIENCE = 0.2
+
 
 class Session(Navigator):
     def __init__(
@@ -36,6 +39,9 @@ class Session(Navigator):
         self.watcher = Watcher(run, watched or {})
         self.diagnosis: Diagnosis | None = None
         self.loaded = False
+        self.is_unsaved_branch = False
+        """Whether this is a branch that the user made, and that no file holds."""
+        self.is_closing = False
         self.folded: set[Node] = set()
         self.preview: float | None = None
         """Another c for the table, which the search did not use."""
@@ -51,13 +57,26 @@ class Session(Navigator):
 
     def save(self, path: Path) -> None:
         """As a run file, or as the export that the name asks for. Safe to call from another thread."""
-        with self._advancing:
+        with self._standing_still():
             if export := export_named(path):
                 write_atomically(path, EXPORTS[export](self.run))
             elif path.suffix.lower() in (".json", ""):
                 save_run(path, self.run, dict(self.watcher.predictions))
+                self.is_unsaved_branch = False
             else:
                 raise InputError("a run is saved as .json, .trace.json, .dot or .csv; the editor saves a problem")
+
+    @contextmanager
+    def _standing_still(self) -> Iterator[None]:
+        """Keep the run from advancing. When the app is closing, a part that does not answer is not waited for."""
+        is_held = self._advancing.acquire(timeout=_PART_PATIENCE)
+        while not (is_held or self.is_closing):
+            is_held = self._advancing.acquire(timeout=_PART_PATIENCE)
+        try:
+            yield
+        finally:
+            if is_held:
+                self._advancing.release()
 
     # The moment shown
 

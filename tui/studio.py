@@ -42,11 +42,17 @@ class Studio:
         self.recorder: Recorder | None = None
         self._has_stage, self._caption, self._key = False, "", ""
         self._shelved: list[Session] = []
-        self._recording = ""
+        self._recordings: list[str] = []
+        self._users_folder = Path()
 
     @property
-    def unsaved_recording(self) -> str:
-        return self.recorder.script if self.recorder else self._recording
+    def unsaved_recordings(self) -> list[str]:
+        return [*self._recordings, self.recorder.script] if self.recorder else self._recordings
+
+    @property
+    def sessions(self) -> list[Session]:
+        """Every run, including those put aside for a lesson or a recording."""
+        return [*self.app.stepper.sessions, *self._shelved]
 
     @property
     def stage_rows(self) -> int:
@@ -72,7 +78,7 @@ class Studio:
                 raise InputError(f"a script cannot load {name}; if you trust it, add --allow {name}")
 
     def fail(self, reason: str) -> None:
-        """A script that went on would press its keys at the wrong screen."""
+        """Record a failure, so that the running script stops before its next key."""
         self.failure = reason if self.scripted else ""
 
     def begin_script(self, clock: VirtualClock, *, has_stage: bool) -> None:
@@ -93,6 +99,8 @@ class Studio:
     def intercepts(self, event: events.InputEvent) -> bool:
         """Sees the user's input first, and says whether it is used up."""
         if event is self.fed and self.scripted:
+            return isinstance(event, events.Key) and event.key == "ctrl+z" and self.app.can_suspend
+        if isinstance(event, events.Key) and event.key == "ctrl+z" and self.app.can_suspend:
             return False
         if self.recorder and not (isinstance(event, events.Key) and event.key == "ctrl+r"):
             self.recorder.note(event)
@@ -109,6 +117,7 @@ class Studio:
     def teach(self, script: Script) -> None:
         from .recording.lesson import Lesson
 
+        self._users_folder = self.app.folder
         self.lesson = Lesson(self.app, script)
 
     def take_over(self) -> None:
@@ -119,6 +128,7 @@ class Studio:
         while app.screen.is_modal:
             app.pop_screen()
         self.lesson, self.scripted, self._has_stage = None, False, False
+        app.folder = self._users_folder
         app.stepper.highlight("none")
         app.adopt_draft()
         self._back_to_the_user()
@@ -139,13 +149,14 @@ class Studio:
         if self.scripted:
             app.tell("A script cannot record.")
         elif self.recorder:
-            self._recording = text = self.recorder.finish()
+            text = self.recorder.finish()
+            self._recordings.append(text)
             self.recorder = None
             self._back_to_the_user()
 
             def write(path: Path) -> None:
                 write_atomically(path, text)
-                self._recording = ""
+                self._recordings.remove(text)
 
             save_as(app, "Save the recording as a script", "recording.script", write)
         else:

@@ -1,9 +1,12 @@
 """A study in the app: its results, its sweep and the user's place in it."""
 
 import multiprocessing
+import os
 import sys
 from contextlib import redirect_stderr, suppress
 from multiprocessing import resource_tracker
+
+lazy from joblib.externals.loky.backend import resource_tracker as loky_tracker
 
 from ..engine.errors import Interrupted
 from ..engine.studies.design import Study, Table
@@ -44,8 +47,7 @@ class Visit:
 
 def start_trackers() -> None:
     """Workers cannot start while standard error is the app's stand-in, unless these helpers already run."""
-    from joblib.externals.loky.backend import resource_tracker as loky_tracker
-
     with redirect_stderr(sys.__stderr__):
-        resource_tracker.ensure_running()
+        if os.name == "posix":  # multiprocessing's tracker exists nowhere else
+            resource_tracker.ensure_running()
         loky_tracker.ensure_running()

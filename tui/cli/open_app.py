@@ -2,34 +2,36 @@
 
 With no arguments, opens the app on an example."""
 
+import codecs
 import difflib
 import gc
 import os
-import shlex
+import signal
 import sys
-import zlib
 from argparse import ArgumentParser, Namespace
-from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
+lazy import asyncio
+lazy import multiprocessing
 
 from ...engine.errors import InputError
-from ...engine.formats.files import write_atomically
-from ...engine.formats.notation import write_problem
-from ...engine.formats.problem_file import Source, format_problem
-from ...engine.nets.card import user_folder
+from ...engine.formats.problem_file import Source
 from ...engine.run.gallery import OPENING
-from ...engine.world.problem import Problem
 from . import COMMANDS
-from .output import complain
 from .problem_arguments import add_problem_arguments, only_problem
 from .run_arguments import add_run_arguments, saved_run, settings_from
+lazy from .. import unsaved
 
 if TYPE_CHECKING:
     from ..app import BlockstepApp
     from ..playback import Playback
     from ..session import Session
+
+_STOP_SECONDS = 0.3
+_SIGNALLED = 128
+"""A shell reports a process that a signal ended with this plus the signal's number."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -84,38 +86,57 @@ def run(arguments: Namespace) -> int:
 
 
 def show(app: BlockstepApp) -> int:
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise InputError("the app needs a terminal; without one, use blockstep solve or blockstep shot")
+    """Run the app in the terminal. However it ends, the user's work is kept and nothing is left running."""
+    check_terminal()
     sys.setswitchinterval(0.001)  # a key waits this long for each turn of a background thread
     gc.set_threshold(20_000, 20, 1000)  # a full collection walks the whole tree, and would be felt at the keyboard
     try:
-        app.run()
+        asyncio.run(_run_until_signalled(app))
     finally:
-        for problem in filter(None, (draft.unsaved for draft in app.drafts)):
-            keep(problem)
-        if script := app.studio.unsaved_recording:
-            keep_recording(script)
-    return app.return_code or 0
+        keep_work(app)
+    status = app.return_code or 0
+    has_stopped = app.stop_work(_STOP_SECONDS)
+    if not has_stopped or status > _SIGNALLED:
+        # Python cannot shut down safely under a thread that is inside a library, nor flush to a closed terminal.
+        for worker in multiprocessing.active_children():
+            worker.kill()
+        os._exit(status)
+    gc.freeze()  # the last collection would walk every tree
+    return status
 
 
-def _stow(text: str, folder: str, name: str) -> Path | None:
-    """Write to the user's data folder, under a name that only the same text would have."""
-    path = user_folder().parent / folder / name.format(f"{zlib.crc32(text.encode()):08x}")
-    with suppress(InputError):
-        write_atomically(path, text, make_folder=True)
-        return path
-    return None
+def check_terminal() -> None:
+    instead = "use blockstep solve or blockstep shot"
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise InputError(f"the app needs a terminal; without one, {instead}")
+    if (kind := os.environ.get("TERM")) in ("dumb", "unknown"):
+        raise InputError(f"a terminal with TERM={kind} cannot show the app; {instead}")
+    if (encoding := codecs.lookup(sys.stdout.encoding).name) != "utf-8":
+        raise InputError(
+            f"the app needs a terminal set to UTF-8, not {encoding}; change that, or {instead}"
+        )
 
 
-def keep(problem: Problem) -> None:
-    """Quitting must not lose an edited problem. Where no file can be written, the message holds it."""
-    path = _stow(format_problem(problem), "problems", "edited-{}.txt")
-    typed = [f"--{side}={towers}" for side, towers in zip(("start", "goal"), write_problem(problem), strict=True)]
-    with suppress(OSError):  # the terminal may have gone
-        complain(f"your edited problem is kept; open it with: blockstep {shlex.join([str(path)] if path else typed)}")
+async def _run_until_signalled(app: BlockstepApp) -> None:
+    loop = asyncio.get_running_loop()
+
+    def end(number: int, _: object) -> None:
+        if not loop.is_closed() and app.return_code is None:  # a second signal must not cut the saving short
+            loop.call_soon_threadsafe(partial(app.exit, return_code=_SIGNALLED + number))
+
+    for number in signal.Signals:
+        if number.name in ("SIGINT", "SIGTERM", "SIGHUP"):  # by name, because Windows has no SIGHUP
+            signal.signal(number, end)
+    await app.run_async()
 
 
-def keep_recording(script: str) -> None:
-    path = _stow(script, "recordings", "recording-{}.script")
-    with suppress(OSError):
-        complain(f"your recording is kept as {path}") if path else print(script, file=sys.stderr)
+def keep_work(app: BlockstepApp) -> None:
+    """Write the edited problems, branches and recordings that no file holds, and say where they are."""
+    app.jobs.finish_saving()
+    for problem in dict.fromkeys([*draft.unsaved for draft in app.drafts]):
+        unsaved.keep_problem(problem)
+    for script in app.studio.unsaved_recordings:
+        unsaved.keep_recording(script)
+    for session in app.studio.sessions:
+        if session.is_unsaved_branch:
+            unsaved.keep_branch(session)

@@ -10,6 +10,7 @@ from textual import events
 from textual.strip import Strip
 from textual.widgets import Input
 
+from ..input_queue import is_open as is_open
 from ..widgets.panel import Panel
 from .keys import key_event
 from .quoting import comparable
@@ -17,6 +18,7 @@ from .quoting import comparable
 if TYPE_CHECKING:
     from ..app import BlockstepApp
 
+_STOP_SECONDS = 1.0
 TRUTH_SECONDS = 5.0
 """How long a picture waits for a large problem's distances to be proven, before it shows bounds."""
 
@@ -24,34 +26,18 @@ TRUTH_SECONDS = 5.0
 @asynccontextmanager
 async def running(app: BlockstepApp, size: tuple[int, int]) -> AsyncIterator[None]:
     app.animation_level = "none"
-    async with app.run_test(size=size, notifications=True):
-        await settle(app)
-        yield
-
-
-def is_open(app: BlockstepApp) -> bool:
-    return app.is_running and app.return_code is None
-
-
-def _serve(served: set[object], pump: object) -> None:
-    served.add(pump)
+    try:
+        async with app.run_test(size=size, notifications=True):
+            await settle(app)
+            yield
+    finally:
+        app.stop_work(_STOP_SECONDS)
 
 
 async def _drain(app: BlockstepApp) -> None:
-    """A message may cause others, so wait until the queues have been found empty twice running."""
-    quiet = 0
-    while quiet < 2 and is_open(app):
-        pumps = [app, *app.screen.walk_children(with_self=True)]
-        served: set[object] = set()
-        asked = [pump for pump in pumps if pump.call_later(_serve, served, pump)]
-        while is_open(app) and any(pump not in served and pump.is_running for pump in asked):
-            await asyncio.sleep(0)
-        if not is_open(app):
-            return
-        app.screen._on_timer_update()
-        await asyncio.sleep(0)
-        busy = app.screen._callbacks or any(pump.message_queue_size for pump in pumps) or app.screen is not pumps[1]
-        quiet = 0 if busy else quiet + 1
+    await app.inputs.drain(paint=True)
+    while is_open(app) and app.inputs.is_busy:
+        await app.inputs.drain(paint=True)
 
 
 async def settle(app: BlockstepApp) -> None:

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, cast
 
+from textual import events
+from textual.await_complete import AwaitComplete
 from textual.binding import Binding
 from textual.screen import Screen
 
@@ -32,6 +34,7 @@ class View[T](Screen[T]):
     def __init__(self) -> None:
         super().__init__()
         self._panels: list[Panel] = []
+        self._is_built = False
         self._stage, self._stage_rows = self.panel(lambda *size: self.shell.studio.draw_stage(*size), id="stage"), 0
 
     @property
@@ -72,8 +75,24 @@ class View[T](Screen[T]):
 
     def on_mount(self) -> None:
         self.mount(self._stage)
+        self._is_built = True
+
+    def must_wait(self, event: events.Key) -> bool:
+        """Whether the key needs background work that has not finished."""
+        return False
+
+    def dismiss(self, result: T | None = None) -> AwaitComplete:
+        """Close this screen. Textual's own method closes whichever is on top, even if this one has gone."""
+        if self.app.screen_stack[-1:] != [self]:
+            return AwaitComplete.nothing()
+        return super().dismiss(result)
 
     def redraw(self) -> None:
+        """Draw the screen, if it has its widgets. Background work may ask too early, or after it has closed."""
+        if self._is_built and self.is_attached and self in self.app.screen_stack:
+            self.draw_panels()
+
+    def draw_panels(self) -> None:
         if (rows := self.shell.studio.stage_rows) != self._stage_rows:
             self._stage.display, self._stage.styles.height, self._stage_rows = bool(rows), rows, rows
         for panel in self._panels:

@@ -7,7 +7,7 @@ from typing import ClassVar
 from textual.binding import BindingType
 
 from ...engine.debug.breakpoints import Hit
-from ...engine.formats.notation import show_move
+from ...engine.formats.notation import show_move, write_problem
 from ...engine.run.answers import Edits
 from ...engine.run.driver import Run
 from ...engine.run.options import real_number
@@ -89,6 +89,7 @@ class Branching(Playground):
     def _branch(self, edits: Edits, node: Node, change: str) -> None:
         """The branch opens at the step where the edit first takes effect."""
         branch = Session(self.session.run.branch(edits), self.session.chosen, self.truth)
+        branch.is_unsaved_branch = not self.shell.studio.scripted
         sentence = f"A branch in which {change}. The original is kept: b lists both."
 
         def takes_effect(_: object, when: int) -> Hit | None:
@@ -133,8 +134,11 @@ class Branching(Playground):
         def row(index: int) -> Line:
             each, first = self.sessions[index], self.sessions[0]
             changes = ", ".join(f"{name} {value}" for name, value in distinctions(each, first) if name != "search")
-            about = f"{each.settings.info.title}  {changes}  {each.problem.name * (each.problem != first.problem)}"
-            return [(f"{index + 1}  {printable(about)}", ""), ("  on screen" * (each is self.session), "primary")]
+            about = f"{each.settings.info.title}  {changes}"
+            if any(other.problem != each.problem for other in self.sessions):
+                about += "  " + (each.problem.name or " to ".join(write_problem(each.problem)))
+            mark = "on screen  " if each is self.session else ""
+            return [(f"{index + 1}  ", ""), (mark, "primary"), (printable(about), "")]
 
         def compare(index: int) -> None:
             if self.sessions[index] is self.session or self.sessions[index].problem != self.session.problem:

@@ -1,6 +1,5 @@
 """Two runs side by side."""
 
-import asyncio
 from functools import partial
 from typing import ClassVar
 
@@ -76,7 +75,7 @@ class Comparison(View[Session | None]):
         while not (self._left or self.pair.finished):
             running = [session for session in self.pair.sessions if session.run.result is None]
             behind = min(running, key=lambda session: session.run.tree.expansions)
-            await asyncio.to_thread(behind.run_ahead, THREAD_SLICE)
+            await self.shell.jobs.thread(partial(behind.run_ahead, THREAD_SLICE))
             self.redraw()
 
     def _label(self, side: int) -> str:

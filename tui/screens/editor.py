@@ -83,10 +83,10 @@ class Editor(View[Problem | None]):
         yield self.panel(self._draw_notes, id="notes")
         yield self.key_bar()
 
-    def redraw(self) -> None:
+    def draw_panels(self) -> None:
         for side in (START, GOAL):
             self.query_one(f"#side{side}").set_class(side == self.draft.side, "active")
-        super().redraw()
+        super().draw_panels()
 
     def key_label(self, binding: Binding) -> str:
         return "drop   " if binding.description == "pick up" and self.draft.held else binding.description
@@ -190,7 +190,12 @@ class Editor(View[Problem | None]):
 
     def action_finish(self) -> None:
         self.draft.lifted = None
+        self.draft.remember()
         self.dismiss(self.draft.problem)
 
     def action_leave(self) -> None:
-        self.action_edit("undo") if self.draft.held else self.dismiss(None)
+        if self.draft.held:
+            self.action_edit("undo")
+        else:
+            self.draft.remember()
+            self.dismiss(None)

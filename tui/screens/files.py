@@ -124,12 +124,16 @@ def open_file[T](app: BlockstepApp, title: str, read: Callable[[Path], T], use: 
         except UnsolvableError as error:
             raise InputError(f"{path.name} is unsolvable: {error}") from None
 
+    def opened(path: Path, content: T) -> None:
+        app.folder = path.parent
+        use(content)
+
     def chosen(path: Path | None) -> None:
         if app.studio.recorder:
             app.studio.recorder.note_opening(path)
         if path:
-            app.folder = path.parent
-            app.jobs.in_thread(partial(read_or_say, path), use, partial(app.studio.fail, f"{path} did not open"))
+            failed = partial(app.studio.fail, f"{path} did not open")
+            app.jobs.in_thread(partial(read_or_say, path), partial(opened, path), failed, file_use="open")
 
     app.push_screen(FileDialog(title, app.folder), chosen)
 
@@ -145,7 +149,7 @@ def save_as(app: BlockstepApp, title: str, name: str, write: Callable[[Path], ob
             app.folder = path.parent
             app.tell(f"Saved {os.path.normpath(path)}.")
 
-        app.jobs.in_thread(partial(write, path), done, otherwise=ask)
+        app.jobs.in_thread(partial(write, path), done, on_error=ask, file_use="save")
 
     def chosen(path: Path | None) -> None:
         if path and os.path.lexists(path):

@@ -1,10 +1,10 @@
 """Playing by hand, with the policy, the value and the truth beside each move."""
 
-import asyncio
 from contextlib import suppress
 from functools import partial
 from typing import ClassVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
@@ -66,6 +66,9 @@ class HandPlay(View[None]):
     def on_mount(self) -> None:
         self._changed()
 
+    def must_wait(self, event: events.Key) -> bool:
+        return event.key in ("space", "enter", "right") and not self.game.here.studied
+
     def _changed(self) -> None:
         self.rank = 0
         self.shell.jobs.start(self._study)
@@ -74,7 +77,7 @@ class HandPlay(View[None]):
     async def _study(self) -> None:
         with suppress(Interrupted):
             while not self.game.here.studied:
-                await asyncio.to_thread(self.game.study)
+                await self.shell.jobs.thread(self.game.study)
         self.redraw()
 
     def _draw_header(self, width: int, height: int) -> Drawing:

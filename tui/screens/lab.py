@@ -1,7 +1,7 @@
 """The CodeMonkeys lab: one problem, step by step."""
 
-import asyncio
 from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar, cast
 
 from textual.app import ComposeResult
@@ -85,11 +85,14 @@ class Lab(View[None]):
         self.redraw()
 
     async def _work(self) -> None:
+        jobs = self.shell.jobs
         while not self.episode or (self.episode.setup, self.episode.index) != (self.setup, self.index):
             was_at_end = self.position >= max(1, len(self.moments) - 1)
             try:
-                episode, self._given = self._given or await asyncio.to_thread(self.setup.episode, self.index), None
-                self.moments, self.episode = await asyncio.to_thread(moments_of, episode), episode
+                episode = self._given or await jobs.thread(partial(self.setup.episode, self.index))
+                self._given = None
+                self.moments = await jobs.thread(partial(moments_of, episode))
+                self.episode = episode
             except InputError as error:
                 self.shell.tell(str(error), "error")
                 return

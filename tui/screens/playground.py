@@ -73,7 +73,7 @@ class Playground(Stepper):
     )
 
     def start(self, problem: Problem, settings: Settings) -> None:
-        """Begin a clean run. Settings that cannot run on the problem give way to the defaults. A branch is kept."""
+        """Begin a clean run. Settings that cannot run on the problem give way to the defaults."""
         is_same = problem == self.session.problem
         truth = self.truth if is_same else None
         try:
@@ -83,7 +83,7 @@ class Playground(Stepper):
             options = replace(settings.options, moves=None)
             settings = Settings(settings.search, seed=settings.seed, options=options)
             session = Session(Run(problem, settings), settings, truth)
-        self.keep(session) if self.session.run.edits else self.replace(session)
+        self.switch(session)
         if not is_same:
             self._announce(problem)
 
@@ -129,7 +129,7 @@ class Playground(Stepper):
 
         def use(opened: SavedRun | Problem) -> None:
             if isinstance(opened, SavedRun):
-                self.replace(Session(opened.run, watched=opened.watched))
+                self.switch(Session(opened.run, watched=opened.watched))
             else:
                 self._use_problem(opened)
 

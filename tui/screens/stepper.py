@@ -86,10 +86,10 @@ class Stepper(View[None]):
         if isinstance(event.widget, Panel) and event.widget.id in PANELS[:-1]:
             self.action_activate(event.widget.id)
 
-    def redraw(self) -> None:
+    def draw_panels(self) -> None:
         if (moment := (self.session, self.session.when, self.session.cursor)) != self._scrolled_at:
             self._scrolled_at, self.offsets = moment, dict.fromkeys(PANELS, 0)
-        super().redraw()
+        super().draw_panels()
         self.player.serve_watcher()
 
     def key_label(self, binding: Binding) -> str:
@@ -99,6 +99,16 @@ class Stepper(View[None]):
         self.player.discard(self.session)
         self.sessions[self.sessions.index(self.session)] = session
         self.player.switch_to(session)
+
+    def switch(self, session: Session) -> None:
+        """Show another run. The one on screen stays in the list if it holds work that no other run does."""
+        current = self.session
+        others = [each.problem for each in [*self.sessions, session] if each is not current]
+        if current.run.edits or (self.shell.is_edited(current.problem) and current.problem not in others):
+            self.keep(session)
+            self.shell.tell("The run that you left is kept: b lists it.")
+        else:
+            self.replace(session)
 
     def reset(self, session: Session) -> None:
         self.sessions, self.player.speed = [session], START_SPEED
@@ -188,7 +198,9 @@ class Stepper(View[None]):
 
     def action_restart(self) -> None:
         session = self.session
-        self.replace(Session(Run(session.problem, session.chosen, edits=session.run.edits), session.chosen, self.truth))
+        fresh = Session(Run(session.problem, session.chosen, edits=session.run.edits), session.chosen, self.truth)
+        fresh.is_unsaved_branch = session.is_unsaved_branch
+        self.replace(fresh)
 
     def action_scrub(self, direction: int) -> None:
         last = len(self.session.timeline.step_ends) - 1

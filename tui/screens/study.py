@@ -83,7 +83,7 @@ class StudyScreen(View[None]):
         while visit.wanted and self.results.progress < 1:
             if visit.jobs > 1:
                 start_trackers()
-            visit.pace, thread = Pace(self.results), asyncio.ensure_future(asyncio.to_thread(visit.work))
+            visit.pace, thread = Pace(self.results), self.shell.jobs.thread(visit.work)
             while not thread.done():
                 self.shell.redraw()
                 await asyncio.wait([thread], timeout=_REDRAW_SECONDS)

@@ -43,7 +43,7 @@ class Panel(Widget):
 
     def redraw(self) -> None:
         width, height = self.size
-        if not (width and height and self.display):
+        if not (width and height and self.display and self.is_attached):
             return
         old, new = self.drawing, self._draw(width, height)
         self.drawing = new
