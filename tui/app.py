@@ -2,6 +2,7 @@
 
 import sys
 import time
+import traceback
 from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from pathlib import Path
@@ -11,7 +12,6 @@ from rich.console import RenderableType
 from textual import events
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
-from textual.command import CommandPalette
 from textual.driver import Driver
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
@@ -19,6 +19,7 @@ from textual.screen import Screen
 from ..engine.formats.files import write_atomically
 from ..engine.wording import printable
 from ..engine.world.problem import Problem
+from .failure import Failure
 from .ink import DARK, LIGHT
 from .input_queue import InputQueue
 from .jobs import Jobs
@@ -27,6 +28,8 @@ from .screens.base import View
 from .screens.debugger import Debugger
 from .session import Session
 from .studio import Studio
+lazy from .screens.palette import Palette
+lazy from .screens.tracebacks import Tracebacks
 lazy from .terminal import TerminalDriver
 
 if TYPE_CHECKING:
@@ -35,6 +38,7 @@ if TYPE_CHECKING:
     from .playback import Playback
 
 _NOTICE_SECONDS, _FOR_EVER = 6, 1e9
+_PALETTE = "--command-palette"
 _CTRL_C_SECONDS = 0.4
 """How long Ctrl+C waits for the keys that were typed before it."""
 
@@ -62,6 +66,8 @@ class BlockstepApp(App[None]):
         self.folder = Path()
         """Where the file dialogs start."""
         self.on_ready_do: Callable[[], object] = partial(self.play_back, playback)
+        self.crash = ""
+        """The traceback of the exception that ended the app, if one did."""
         self.drafts: list[Draft] = []
         self._draft: Draft | None = None
         self._last_told: object = None
@@ -92,6 +98,11 @@ class BlockstepApp(App[None]):
         """End after a crash. Textual's own method leaves the exit status at 0."""
         self._return_code = 1
         super().panic(*renderables)
+
+    def _fatal_error(self) -> None:
+        """Keep the traceback as plain text. Textual's own is cut to the terminal's width, and shows every variable."""
+        self.crash = self.crash or traceback.format_exc()
+        self.panic()
 
     @property
     def can_suspend(self) -> bool:
@@ -125,7 +136,7 @@ class BlockstepApp(App[None]):
             return False
         if self.jobs.files_in_use:
             return True
-        if isinstance(self.screen, CommandPalette) and event.key in ("enter", "up", "down"):
+        if self.screen.id == _PALETTE and event.key in ("enter", "up", "down"):
             return any(worker.node is self.screen and not worker.is_finished for worker in self.workers)
         return isinstance(self.screen, View) and self.screen.must_wait(event)
 
@@ -186,11 +197,18 @@ class BlockstepApp(App[None]):
                     binding.tooltip, f"key: {binding.key_display}", partial(self.run_action, binding.action, screen)
                 )
 
+    def action_command_palette(self) -> None:
+        if not any(screen.id == _PALETTE for screen in self.screen_stack):
+            self.push_screen(Palette(id=_PALETTE))
+
     def action_help(self) -> None:
         from .screens.help import Help
 
         if isinstance(self.screen, View):
             self.push_screen(Help(self.screen))
+
+    def show_failures(self, failures: Iterable[Failure]) -> None:
+        self.push_screen(Tracebacks(failures))
 
     def action_switch_theme(self) -> None:
         self.use_theme("light" if self.current_theme.dark else "dark")

@@ -15,6 +15,7 @@ from ..engine.search.requests import AskPolicy, AskValue, AskWorld, Request
 from ..engine.world.difference import compare
 from ..engine.world.problem import Problem
 from ..engine.world.state import LegalMoves, Move, State, apply_move, why_illegal
+from .failure import Failure
 
 _VALUED_MOVES = 60
 
@@ -48,7 +49,7 @@ class Game:
         self.problem = problem
         self.names = {"policy": settings.policy, "value": settings.value, "world": settings.watch}
         self.positions = [Position(start, believed=start)]
-        self.troubles = {"world": ""} if settings.watch == NO_WATCHER else {}
+        self.troubles = {"world": Failure("", "")} if settings.watch == NO_WATCHER else {}
         """The parts that are no longer asked, and why."""
 
         @cache
@@ -89,5 +90,5 @@ class Game:
         try:
             return [] if request.kind in self.troubles else self._answerer.answer(request)
         except (InputError, PartError) as error:
-            self.troubles[request.kind] = str(error)
+            self.troubles[request.kind] = Failure(str(error), error.traceback)
             return []

@@ -156,6 +156,25 @@ def paragraph(line: Line, width: int) -> list[Line]:
     return [[(" ", ""), *each] for each in wrapped(line, width - 2)]
 
 
+def shortened(lines: Sequence[Line], width: int, height: int) -> list[Line]:
+    """At most `height` lines. If any text is left out, the last line ends with an ellipsis."""
+    kept = list(lines[:height])
+    if kept and any(text.strip() for line in lines[height:] for text, _ in line):
+        last = [*kept[-1], (" …", "dim")]
+        kept[-1] = last if length(last) <= width else spread(kept[-1], [("…", "dim")], width)
+    return kept
+
+
+def paragraph_with_hint(line: Line, hint: Line, width: int, height: int) -> list[Line]:
+    """A paragraph that ends with the hint, even if the text before it has to be cut."""
+    lines = paragraph(line + hint, width)
+    if hint and len(lines) > height > 0:
+        lines = paragraph(line, width)
+        rest = [span for each in lines[height - 1 :] for span in each]
+        lines = [*lines[: height - 1], spread(rest, hint, width)]
+    return lines
+
+
 def hanging(label: Span, label_width: int, line: Line, width: int) -> list[Line]:
     """Wrapped to the right of a label."""
     rows = enumerate(wrapped(line, width - label_width - 3))

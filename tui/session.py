@@ -17,6 +17,7 @@ from ..engine.run.truth import Distance, Truth
 from ..engine.search.events import Event, Phase
 from ..engine.search.tree import Node
 from ..engine.world.state import Move, State, apply_move, why_illegal
+from .failure import Failure
 from .navigator import Navigator
 from .watcher import Watcher
 
@@ -77,6 +78,16 @@ class Session(Navigator):
         finally:
             if is_held:
                 self._advancing.release()
+
+    @property
+    def failures(self) -> list[Failure]:
+        """What went wrong in the run's parts, and in the world model that watches."""
+        failures = []
+        if result := self.run.result:
+            failures.append(Failure(result.summary(), result.traceback))
+        if self.watcher.failure:
+            failures.append(self.watcher.failure)
+        return failures
 
     # The moment shown
 

@@ -13,7 +13,7 @@ from ..engine.run.driver import Run
 from ..engine.run.parts import ROLES, look_up
 from ..engine.run.settings import AUTO, NO_WATCHER
 from ..engine.wording import printable
-from .ink import Line, fitted, length, paragraph, spread, tinted
+from .ink import Line, fitted, length, paragraph, shortened, spread, tinted
 from .jobs import VirtualClock
 from .navigator import END, Target
 from .session import Session
@@ -60,7 +60,7 @@ class Studio:
 
     def draw_stage(self, width: int, height: int) -> Drawing:
         key: Line = [(f" {printable(self._key)} ", "chosen"), (" ", "")] if self._key else []
-        lines = [*paragraph([(printable(self._caption), "bold")], width), *[[]] * height][:height]
+        lines = shortened([*paragraph([(printable(self._caption), "bold")], width), *[[]] * height], width, height)
         hint: Line = [(f" {self.lesson.hint} ", "dim")] if self.lesson else []
         if not length(lines[-1]) or hint:
             lines[-1] = spread(hint, key, width)

@@ -9,6 +9,7 @@ from ..engine.run.parts import Context, look_up
 from ..engine.run.queries import predict
 from ..engine.run.settings import NO_WATCHER
 from ..engine.world.state import Move, State
+from .failure import Failure
 
 
 class Watcher:
@@ -18,7 +19,7 @@ class Watcher:
         self.part = look_up("world", run.settings.watch) if is_watching else None
         self.predictions = dict(known)
         self.world: Any = None
-        self.trouble = ""
+        self.failure: Failure | None = None
         self.wanted: tuple[State, Move] | None = None
         """What a slow model should be asked next, off the screen's thread."""
 
@@ -27,7 +28,7 @@ class Watcher:
             if self.part:
                 self.world = self.part.load(Context(self.run.settings.seed, lambda: self.run.cancelled))
         except InputError as error:
-            self.trouble = f"Not watching: {error}."
+            self.failure = Failure(f"Not watching: {error}.", error.traceback)
 
     def prediction(self, state: State, move: Move) -> State | None:
         """None until the model is loaded and has answered."""
@@ -42,7 +43,9 @@ class Watcher:
         if self.world and (wanted := self.wanted):
             try:
                 (self.predictions[wanted],) = predict(self.world, [(self.run.problem, wanted)])
-            except (PartError, Interrupted) as error:
-                self.world, self.trouble = None, f"No longer watching: {error}."
+            except PartError as error:
+                self.world, self.failure = None, Failure(f"No longer watching: {error}.", error.traceback)
+            except Interrupted:  # the run has been given up
+                self.world = None
             if self.wanted == wanted or not self.world:
                 self.wanted = None

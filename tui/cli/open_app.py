@@ -9,6 +9,7 @@ import os
 import signal
 import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -93,6 +94,8 @@ def show(app: BlockstepApp) -> int:
     try:
         asyncio.run(_run_until_signalled(app))
     finally:
+        with suppress(OSError):  # the terminal may have gone
+            print(app.crash, end="", file=sys.stderr)
         keep_work(app)
     status = app.return_code or 0
     has_stopped = app.stop_work(_STOP_SECONDS)
@@ -112,9 +115,7 @@ def check_terminal() -> None:
     if (kind := os.environ.get("TERM")) in ("dumb", "unknown"):
         raise InputError(f"a terminal with TERM={kind} cannot show the app; {instead}")
     if (encoding := codecs.lookup(sys.stdout.encoding).name) != "utf-8":
-        raise InputError(
-            f"the app needs a terminal set to UTF-8, not {encoding}; change that, or {instead}"
-        )
+        raise InputError(f"the app needs a terminal set to UTF-8, not {encoding}; change that, or {instead}")
 
 
 async def _run_until_signalled(app: BlockstepApp) -> None:

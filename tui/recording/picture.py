@@ -111,7 +111,7 @@ def _tile(cell: Cell, face: Face) -> Image.Image:
 
 
 def draw_frame(frame: Frame, face: Face = LARGE) -> Image.Image:
-    image = Image.new("RGB", face.picture_size(len(frame[0]), len(frame)), frame[1][0].paper)
+    image = Image.new("RGB", face.picture_size(len(frame[0]), len(frame)), frame[min(1, len(frame) - 1)][0].paper)
     for y, row in enumerate(frame):
         for x, cell in enumerate(row):
             if cell.glyph:

@@ -23,6 +23,7 @@ def key(keys: str, action: str, label: str, explanation: str, *, shown: str = ""
 
 
 HELP = key("question_mark,f1", "app.help", "help", "Show the keys, and what the symbols mean", shown="?", bar=True)
+TRACEBACK = key("E", "traceback", "", "Show the traceback of a part that raised an exception")
 QUIT = key("q", "app.quit", "quit", "Quit", bar=True)
 
 

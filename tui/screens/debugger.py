@@ -14,7 +14,7 @@ from ...engine.search.tree import Node
 from ..jobs import Jobs
 from ..navigator import Hunt
 from ..session import Session
-from .base import HELP, QUIT, key
+from .base import HELP, QUIT, TRACEBACK, key
 from .branching import Branching
 
 _PREVIEWS = (0.01, 0.03, 0.1, 0.3, 0.5, 1.0, 2.0, 5.0, 10.0)
@@ -26,6 +26,7 @@ class Debugger(Branching):
         key("n", "mistake(1)", "", "Go to the next mistake of a model"),
         key("N", "mistake(-1)", "", "Go to the previous mistake"),
         key("d", "diagnose", "", "Diagnose the run: where it went wrong, and which part is to blame"),
+        TRACEBACK,
         key("u", "run_until", "", "Run until a step, a state, a mistake or a comparison"),
         key("slash", "find", "", "Find a state in the tree", shown="/"),
         key("enter", "fold", "", "Fold or unfold the subtree under the cursor"),
@@ -112,7 +113,9 @@ class Debugger(Branching):
         rung = ladder.index(rule.c if session.preview is None else session.preview) + direction
         c = ladder[min(max(rung, 0), len(ladder) - 1)]
         session.preview = None if c == rule.c else c
-        self.action_activate("moves") if self.has_class("compact") else self.redraw()
+        if self.has_class("compact"):
+            self.action_activate("moves")
+        self.redraw()
 
     def action_diagnose(self) -> None:
         from .diagnosis import DiagnosisScreen
@@ -131,6 +134,9 @@ class Debugger(Branching):
         session, jobs = self.session, self.shell.jobs
         start = session.real_state(session.cursor) or session.problem.start
         self.app.push_screen(HandPlay(Game(session.problem, session.settings, start, lambda: jobs.closed), self.truth))
+
+    def action_traceback(self) -> None:
+        self.shell.show_failures(self.session.failures)
 
     def action_plots(self) -> None:
         from .plots import Plots

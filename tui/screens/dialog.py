@@ -14,7 +14,7 @@ from textual.widgets import Input, Label
 from ...engine.errors import InputError
 from ...engine.wording import printable
 from ..ink import Line, fitted, paragraph, tinted
-from ..widgets.panel import Click, Drawing
+from ..widgets.panel import Click, Drawing, with_more
 from .base import View, key
 
 CANCEL = key("escape,q", "cancel", "cancel", "Close without a change", shown="esc", bar=True)
@@ -63,7 +63,8 @@ class Reader[T](Dialog[T]):
         title, lines = self.text(width)
         self._top = max(0, min(self._top, len(lines) - height))
         self.query_one(".dialog").styles.height = len(lines) + 3
-        return Drawing(lines[self._top : self._top + height], title, "more ↓" * (self._top + height < len(lines)))
+        subtitle = with_more("", self._top > 0, self._top + height < len(lines))
+        return Drawing(lines[self._top : self._top + height], title, subtitle)
 
     def action_scroll(self, rows: int) -> None:
         self._top += rows
@@ -86,7 +87,7 @@ def draw_list(
         line = fitted([(" ▶ " if index == chosen else "   ", "primary"), *row(index)], width)
         lines.append(tinted(line, "cursor") if index == chosen else line)
     clicks: dict[int, Click] = {index - first: partial(lambda index, _: click(index), index) for index in shown}
-    return Drawing(lines, title, "more ↓" * (shown.stop < count), clicks)
+    return Drawing(lines, title, with_more("", first > 0, shown.stop < count), clicks)
 
 
 class Menu(Dialog[int]):

@@ -15,7 +15,7 @@ from ...engine.run.truth import Truth
 from ...engine.wording import count, printable
 from ...engine.world.problem import Problem
 from ..draft import GOAL, START, Draft
-from ..ink import Line, wrapped
+from ..ink import Line
 from ..widgets.panel import Click, Drawing
 from ..widgets.status import title_bar
 from ..widgets.towers import Picture
@@ -123,7 +123,8 @@ class Editor(View[Problem | None]):
         start, goal = write_problem(problem)
         misplaced, optimum = problem.goal.misplaced(problem.start), self.truth.distance(problem.start)
         assert optimum is not None
-        detours = count(optimum.low - misplaced, "detour") if optimum.exact is not None else "some detours"
+        fewest, most = optimum.low - misplaced, optimum.high - misplaced
+        detours = count(most, "detour") if fewest == most else f"{fewest}–{most} detours"
         why: Line = [
             ("Shortest plan ", "dim"),
             (f"{optimum}", "accent bold"),
@@ -139,7 +140,7 @@ class Editor(View[Problem | None]):
             ("esc", "leave"),
         )
         hints: Line = [span for name, label in extras for span in ((name, "primary bold"), (f" {label}  ", "dim"))]
-        last = wrapped([(f"✗ {self._complaint}", "bad")], width)[0] if self._complaint else hints
+        last = [(f"✗ {self._complaint}", "bad")] if self._complaint else hints
         lines = [[("start ", "dim"), (start[:width], "")], [("goal  ", "dim"), (goal[:width], "")], why, last]
         return Drawing([[(" ", ""), *line] for line in lines])
 

@@ -10,6 +10,7 @@ from ..widgets.towers import Picture, captioned
 from .dialog import Reader
 
 _MOST_DEADLOCKS = 30
+_MISPLACED = "A block is misplaced if it, or anything under it, stands where the goal does not allow."
 
 
 class Explanation(Reader[None]):
@@ -54,7 +55,7 @@ def _paragraphs(solution: Solution) -> list[Line]:
             (count(len(misplaced), "misplaced block"), "accent bold"),
             (f" must each move once: {listed(misplaced, 30)}.", ""),
         ],
-        [("A block is misplaced if it, or anything under it, stands on the wrong thing.", "dim")],
+        [(_MISPLACED, "dim")],
         [],
     ]
     if not detours:

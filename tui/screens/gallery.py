@@ -7,8 +7,8 @@ from textual.binding import BindingType
 
 from ...engine.run.gallery import GALLERY, Example
 from ...engine.world.exact import distance
-from ..ink import Line, beside, fitted, paragraph, tinted
-from ..widgets.panel import Click, Drawing
+from ..ink import Line, beside, fitted, paragraph, shortened, tinted
+from ..widgets.panel import Click, Drawing, with_more
 from ..widgets.towers import Picture, captioned
 from .base import key
 from .dialog import CANCEL, Dialog
@@ -33,7 +33,8 @@ class Gallery(Dialog[Example]):
         example, room = GALLERY[self.index], max(4, width - _LIST_WIDTH - 1)
         problem, half, rows = example.problem, room // 2, max(2, height - 4)
         names: list[Line] = []
-        for index in range(height):
+        first = max(0, self.index + 1 - height)
+        for index in range(first, first + height):
             name = fitted(
                 [(f" {'▶' if index == self.index else ' '} {GALLERY[index].name}", "")] if index < len(GALLERY) else [],
                 _LIST_WIDTH,
@@ -44,13 +45,17 @@ class Gallery(Dialog[Example]):
         )
         goal = captioned(Picture.of_goal(problem, partner=problem.start), [("goal", "bold")], half, rows)
         summary = paragraph([(example.summary, "")], room)
-        preview = [*beside([start, goal], []), [], *summary, *[[]] * height][:height]
-        clicks: dict[int, Click] = {index: partial(self._click, index) for index in range(len(GALLERY))}
+        preview = shortened([*beside([start, goal], []), [], *summary, *[[]] * height], room, height)
+        clicks: dict[int, Click] = {index - first: partial(self._click, index) for index in range(first, len(GALLERY))}
         subtitle = f"{example.settings.info.title} · optimum {distance(problem.start, problem.goal)}"
+        subtitle = with_more(subtitle, first > 0, first + height < len(GALLERY))
         return Drawing(beside([names, preview], [("│", "faint")]), "Examples", subtitle, clicks)
 
     def _click(self, index: int, column: int) -> None:
-        self.action_open() if index == self.index else self.action_scroll(index - self.index)
+        if index == self.index:
+            self.action_open()
+        else:
+            self.action_scroll(index - self.index)
 
     def action_scroll(self, rows: int) -> None:
         self.index = (self.index + rows) % len(GALLERY)

@@ -15,14 +15,14 @@ from ...engine.run.truth import Truth
 from ...engine.wording import count, printable
 from ...engine.world.state import apply_move
 from ..hand import Game
-from ..ink import Line, paragraph, spread, tinted
+from ..ink import Line, paragraph_with_hint, spread, tinted
 from ..widgets.blocks import beside_goal
 from ..widgets.chart import draw_columns
 from ..widgets.figures import distance_change, number, optimal_mark, true_cell, true_width, value_cells
-from ..widgets.panel import Click, Drawing
-from ..widgets.status import short_name, title_bar
+from ..widgets.panel import Click, Drawing, with_more
+from ..widgets.status import TRACEBACK_HINT, short_name, title_bar
 from ..widgets.world import describe, draw_comparison, note
-from .base import HELP, QUIT, View, key
+from .base import HELP, QUIT, TRACEBACK, View, key
 from .dialog import Prompt
 
 
@@ -34,6 +34,7 @@ class HandPlay(View[None]):
         key("left,u", "take_back", "take back", "Take the last move back", shown="←", bar=True),
         key("equals_sign", "type", "type a move", "Type a move", shown="=", bar=True),
         key("escape,h", "dismiss", "search", "Go back to the search", shown="esc", bar=True),
+        TRACEBACK,
         HELP,
         QUIT,
     ]
@@ -103,7 +104,8 @@ class HandPlay(View[None]):
             line = spread(label, [*figures, optimal_mark(self.truth.is_optimal(here.state, move))], width)
             clicks[len(lines)] = partial(self._click, rank)
             lines.append(tinted(line, "cursor") if rank == self.rank else line)
-        return Drawing(lines, "Moves", count(len(here.legal), "move"), clicks)
+        subtitle = with_more(count(len(here.legal), "move"), first > 0, first + height - 1 < total)
+        return Drawing(lines, "Moves", subtitle, clicks)
 
     def _draw_blocks(self, width: int, height: int) -> Drawing:
         here = self.game.here
@@ -138,11 +140,16 @@ class HandPlay(View[None]):
             line = [(f"{show_move(move)} ", "bold"), verdict, (f": {change}.", "")]
         if game.problem.is_goal(game.here.state):
             line.append((f" ✓ The goal is reached in {count(len(game.positions) - 1, 'move')}.", "good bold"))
-        line += [(f" {printable(trouble)}.", "warn") for trouble in game.troubles.values() if trouble]
-        return Drawing(paragraph(line, width))
+        troubles = [trouble for trouble in game.troubles.values() if trouble.message]
+        line += [(f" {printable(trouble.message)}.", "warn") for trouble in troubles]
+        hint = TRACEBACK_HINT if any(trouble.traceback for trouble in troubles) else []
+        return Drawing(paragraph_with_hint(line, hint, width, height))
 
     def _click(self, rank: int, column: int) -> None:
-        self.action_make() if rank == self.rank else self.action_choose(rank - self.rank)
+        if rank == self.rank:
+            self.action_make()
+        else:
+            self.action_choose(rank - self.rank)
 
     def action_choose(self, rows: int) -> None:
         here = self.game.here
@@ -153,6 +160,9 @@ class HandPlay(View[None]):
         if self.game.here.studied and self.game.here.legal:
             self.game.make(self.game.here.move_at(self.rank))
             self._changed()
+
+    def action_traceback(self) -> None:
+        self.shell.show_failures(self.game.troubles.values())
 
     def action_take_back(self) -> None:
         self.game.take_back()

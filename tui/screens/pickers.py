@@ -17,7 +17,7 @@ from ...engine.wording import printable
 from ...engine.world.problem import Problem
 from ..ink import Line, length, paragraph, wrapped
 from ..widgets.keybar import Button, draw_buttons
-from ..widgets.panel import Click, Drawing
+from ..widgets.panel import Click, Drawing, with_more
 from ..widgets.status import short_name
 from .base import key
 from .dialog import CANCEL, Dialog, Prompt
@@ -78,9 +78,10 @@ class Picker(Dialog[Settings]):
         complaint = paragraph([(f"✗ {self.complaint}", "bad")], width) if self.complaint else []
         room = height - len(complaint)
         top = max(0, sum(len(block) + gap for block in blocks[: self.row + 1]) - room)
+        subtitle = with_more("", top > 0, any(line for line, _ in rows[top + room :]))
         rows = rows[top : top + room]
         lines = [line for line, _ in rows] + complaint
-        return Drawing(lines, self.HEADING, clicks={y: click for y, (_, click) in enumerate(rows) if click})
+        return Drawing(lines, self.HEADING, subtitle, clicks={y: click for y, (_, click) in enumerate(rows) if click})
 
     def _draw_field(self, row: int, field: Field, width: int) -> list[tuple[Line, Click | None]]:
         is_active, indent = row == self.row, " " * _LABEL_WIDTH
@@ -134,7 +135,10 @@ class Picker(Dialog[Settings]):
         self.app.push_screen(prompt, self._use)
 
     def action_accept(self) -> None:
-        self.app.bell() if self.complaint else self.dismiss(self.settings)
+        if self.complaint:
+            self.app.bell()
+        else:
+            self.dismiss(self.settings)
 
 
 class SearchPicker(Picker):
@@ -192,7 +196,7 @@ class PartPicker(Picker):
                     short_name,
                 )
             )
-        seed_summary = "Decides where the noisy and shuffled oracles' errors fall."
+        seed_summary = "Decides a search's random choices, and the noisy and shuffled oracles' errors."
         return [
             *fields,
             Field(

@@ -15,7 +15,7 @@ from ..jobs import Ticker
 from ..playback import Playback
 from ..widgets.chart import draw_columns
 from ..widgets.figures import distance_change
-from ..widgets.panel import Click, Drawing
+from ..widgets.panel import Click, Drawing, with_more
 from ..widgets.status import title_bar
 from ..widgets.towers import Picture, captioned
 from ..widgets.world import describe, draw_comparison
@@ -122,7 +122,7 @@ class PlaybackScreen(View[None]):
             line = spread(label, [(f" {verdict:10}", ink), (f" {distance!s:>3} ", "accent bold")], width)
             clicks[len(lines)] = partial(self._click, position)
             lines.append(tinted(line, "cursor") if is_current else line)
-        return Drawing(lines, "Moves", clicks=clicks)
+        return Drawing(lines, "Moves", with_more("", first > 0, first + height - 1 <= last), clicks)
 
     def _draw_blocks(self, width: int, height: int) -> Drawing:
         playback, problem = self.playback, self.playback.problem
@@ -150,15 +150,18 @@ class PlaybackScreen(View[None]):
         return Drawing(beside(pictures, []), "Blocks")
 
     def _draw_chart(self, width: int, height: int) -> Drawing:
+        drawn: list[Distance] = []
+
         def column(position: int) -> tuple[float, str]:
-            distance = self._distance(position)
+            drawn.append(distance := self._distance(position))
             wasted = position and distance.low >= self._distance(position - 1).high
             return distance.low, "primary" if position == self.position else "warn" if wasted else "faint"
 
-        return Drawing(
-            draw_columns(len(self.playback.states), column, self.position, width, height),
-            "True distance along the plan",
-        )
+        total = len(self.playback.states)
+        lines = draw_columns(total, column, self.position, width, height)
+        is_exact = all(distance.exact is not None for distance in drawn)
+        title = "True distance along the plan" if is_exact else "Lower bound on the distance along the plan"
+        return Drawing(lines, title, f"{len(drawn):,} of {total:,} states" if len(drawn) < total else "")
 
     def _draw_sentence(self, width: int, height: int) -> Drawing:
         playback, position = self.playback, self.position

@@ -58,17 +58,18 @@ class Playground(Stepper):
         key("t", "app.switch_theme", "", "Switch between light and dark"),
     ]
     LEGEND = (
-        ("true", "The exact number of moves to the goal. A range means that it is still being proven."),
+        ("true", "The exact number of moves to the goal. A range gives bounds, where it is not proven."),
         ("value", "The value's estimate of that number. ! marks one that is off by a move or more."),
-        ("✓", "The move begins a shortest plan. ? means that this is not known yet."),
+        ("✓", "The move brings the goal one move nearer, whatever came before it. ? means not known."),
         ("P", "The policy's prior for the move, among the legal moves."),
         ("legal mass", "How much of its probability the policy put on legal moves."),
         ("N, Q", "A move's visits and their mean return. An untried move borrows its node's worth, γ^value."),
         ("U", "c·P·√(ΣN+1)/(1+N). MCTS takes the move with the highest Q+U."),
-        ("!", "On the timeline: a step at which a model misled the search."),
+        ("!", "On the timeline: a step with a mistake of a model, whether or not it changed the result."),
         ("▸3", "A folded node, with three children."),
         ("g", "The moves made so far."),
-        ("≠  ►a◄", "A state, or a block, that the world model has got wrong."),
+        ("≠  ►a◄", "A state, or a block, that the world model has got wrong. true and ✓ are for what it imagines."),
+        ("cropped", "The picture leaves blocks out. Its arrows count them, or their towers; z enlarges it."),
         ("*  ∘", "In a goal: this tower may stand anywhere; nothing may be on this block."),
     )
 

@@ -84,7 +84,10 @@ class Plots(View[None]):
         points += [(float(session.step), distance) for _, distance in points[-1:]]
         plot = draw_plot([Series("nearest state so far", points, *LOOKS[0], "steps")], width, height, "step")
         behind = session.review.read <= session.when
-        return Drawing(plot, "Best true distance", "still reading…" if behind else f"now {known[-1][1]}")
+        title = "Best true distance" if session.truth.instant else "Best distance, at most"
+        if session.imagined:
+            title += " · imagined states"
+        return Drawing(plot, title, "still reading…" if behind else f"now {known[-1][1]}")
 
     def _draw_root(self, name: str, figure: Callable[[int, float], float], width: int, height: int) -> Drawing:
         session = self.session
@@ -105,7 +108,10 @@ class Plots(View[None]):
         series = [
             Series(label(child), history(child), *look, "steps") for child, look in zip(tried, LOOKS, strict=False)
         ]
-        return Drawing(draw_plot(series, width, height, "step"), f"The root's moves · {name}", "✓ optimal")
+        visited = sum(1 for child in root.children if child.statistics_at(session.when)[0])
+        moves = "moves" if visited == len(series) else f"{len(series)} most visited moves"
+        title = f"The root's {moves} · {name}"
+        return Drawing(draw_plot(series, width, height, "step"), title, "✓ optimal")
 
     def action_step(self, steps: int) -> None:
         self.player.pause()

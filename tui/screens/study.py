@@ -18,7 +18,7 @@ from ...engine.wording import printable
 from ..ink import Line, paragraph
 from ..visit import Visit, start_trackers
 from ..widgets.keybar import Button, draw_buttons
-from ..widgets.panel import Click, Drawing
+from ..widgets.panel import Click, Drawing, with_more
 from ..widgets.status import title_bar
 from ..widgets.study import Pace, plot_lines, table_lines
 from .base import HELP, QUIT, View, key
@@ -118,7 +118,9 @@ class StudyScreen(View[None]):
 
         clicks: dict[int, Click] = {row - first + 1: partial(click, row) for row in range(first, len(rows))}
         problems = f"{max(each.count for each in self.results.done):,} problems a cell"
-        return Drawing([heading, *rows[first:]], visit.table.title, problems, clicks)
+        end = first + height - 1
+        subtitle = with_more(problems, first > 0, end < len(rows))
+        return Drawing([heading, *rows[first:end]], visit.table.title, subtitle, clicks)
 
     def _draw_words(self, width: int, height: int) -> Drawing:
         if self.results.progress < 1:

@@ -23,5 +23,5 @@ class Transcript(Reader[None]):
             lines += [[(" and gave", "bold")], *passage(exchange.answer, "primary"), []]
         for role, exchange in self.exchanges.items():
             lines += [[(f" Every question to the {role} follows this", "bold")], *passage(exchange.preamble, "dim"), []]
-        nothing = "No language model has been asked about this node. To use one, press m, then =, and type hf:MODEL."
+        nothing = "There is no language model's prompt for this node. To use one, press m, then =, and type hf:MODEL."
         return "Prompt and raw output", lines or passage(nothing, "dim")

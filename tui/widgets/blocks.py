@@ -20,9 +20,13 @@ def beside_goal(
 ) -> list[Line]:
     left = (width - 2) // 2 if width >= _SIDE_BY_SIDE else width
     verdict: Line = [("  true ", "dim"), (str(truth), "accent bold")] if truth else [("  impossible", "bad")]
-    if width_of(label) + length(verdict) > left:
+    picture = Picture(state, problem.blocks, moved, pointer=True, partner=problem.goal.towers)
+    room = left - length(verdict)
+    if picture.is_cropped(left, height - 1):
+        room -= len("cropped ")
+    if width_of(label) > room:
         label = clipped(label.removeprefix("after "), left - length(verdict))
-    here = Picture(state, problem.blocks, moved, pointer=True, partner=problem.goal.towers), [(label, "bold"), *verdict]
+    here = picture, [(label, "bold"), *verdict]
     goal = Picture.of_goal(problem, moved, state), [("goal", "bold")]
     if width >= _SIDE_BY_SIDE:
         return beside([captioned(*here, left, height), captioned(*goal, width - 2 - left, height)], [("  ", "")])
@@ -40,5 +44,7 @@ def draw_blocks(session: Session, width: int, height: int) -> Drawing:
     lines = beside_goal(problem, node.state, moved, label, session.distance(node), width, height)
     free = sorted(set(problem.blocks).difference(blocks_of(problem.goal.towers))) if problem.is_partial else []
     subtitle = f"{listed(free, 4)} may be anywhere" if free else count(len(problem.blocks), "block")
-    believed = " · as the model believes" if width >= _SIDE_BY_SIDE else ", believed"
-    return Drawing(lines, "Blocks" + believed * bool(session.imagined and node.parent), subtitle)
+    title = "Blocks"
+    if session.imagined and node.parent:
+        title += " · as the model believes" if width >= _SIDE_BY_SIDE else ", believed"
+    return Drawing(lines, title, subtitle)

@@ -42,8 +42,12 @@ def draw_frontier(
 def _row(session: Session, candidate: Candidate, width: int) -> Line:
     parent, move, node, score, status = candidate
     is_root = node is not None and node.parent is None
+    root_name = "now" if session.tree.executed else "start"
     label: Line = [
-        (" " + ("start" if is_root else show_move(move)).ljust(7), "dim" if node and node.fate_at(session.when) else "")
+        (
+            " " + (root_name if is_root else show_move(move)).ljust(7),
+            "dim" if node and node.fate_at(session.when) else "",
+        )
     ]
     if status:
         label.append((f" {status}", _STATUS_INKS.get(status, "warn")))

@@ -8,7 +8,7 @@ from ...engine.monkeys.bench import Draft
 from ...engine.monkeys.episode import Episode
 from ..ink import Line, Span, clipped, fitted, length, tinted
 from ..replay import Moment, Stage
-from .panel import Click, Drawing
+from .panel import Click, Drawing, with_more
 
 
 @dataclass(frozen=True)
@@ -44,9 +44,8 @@ class LabView:
         ]
         heading = [(" " * (5 + label), ""), *numbers, (" votes", "dim")]
         legend = "● passes" + " · ! false pass · × false fail" * self.revealed
-        return self._rows(
-            "Candidates × tests", legend, heading, partial(self._results, label, cell, shown), width, height
-        )
+        title = "Candidates × tests" if len(shown) == tests else f"Candidates × the first {len(shown)} of {tests} tests"
+        return self._rows(title, legend, heading, partial(self._results, label, cell, shown), width, height)
 
     def _rows(
         self, title: str, subtitle: str, heading: Line, row: Callable[[int], Line], width: int, height: int
@@ -64,7 +63,7 @@ class LabView:
             lines += [[]] * (gap - 1)
             clicks[len(lines)] = partial(self.choose, index)
             lines.append(tinted(line, "cursor") if index == self.lane else line)
-        return Drawing(lines, title, subtitle, clicks)
+        return Drawing(lines, title, with_more(subtitle, first > 0, first + room < total), clicks)
 
     def _is_wrong(self, test: int) -> bool:
         return self.revealed and self.moment.stage >= Stage.TESTS and self.episode.is_wrong(test)

@@ -14,7 +14,7 @@ from ...engine.world.state import LegalMoves, Move
 from ..ink import Line, fitted, spread, tinted, width_of
 from ..session import Session
 from .figures import number, optimal_mark, true_cell, true_width, value_cells
-from .panel import Drawing
+from .panel import Drawing, with_more
 
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _SUMMED_MOVES = 200
@@ -49,7 +49,11 @@ def draw_moves(session: Session, offset: int, width: int, height: int) -> Drawin
     else:
         offset += max(0, chosen.rank + 3 - height) if chosen else 0
         headings, rows = None, _plain_rows(node, asked, session.when, offset, height - 1)
-    return Drawing(_table(session, node, chosen, rows, headings, width), title, _summary(session, node, asked))
+    total = len(node.priors) if asked and node.priors else len(LegalMoves(node.state))
+    has_below = len(rows) == height - 1 and offset + len(rows) < total
+    subtitle = with_more("", offset > 0, has_below)
+    subtitle = " · ".join(filter(None, [subtitle, _summary(session, node, asked)]))  # first, so that it is never cut
+    return Drawing(_table(session, node, chosen, rows, headings, width), title, subtitle)
 
 
 def _plain_rows(node: Node, asked: bool, when: int, offset: int, limit: int) -> list[Row]:

@@ -10,7 +10,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from ...engine.wording import printable
-from ..ink import Line, palette
+from ..ink import Line, palette, shortened
 
 Click = Callable[[int], object]
 """Takes the column that was clicked."""
@@ -23,6 +23,13 @@ class Drawing:
     subtitle: str = ""
     clicks: dict[int, Click] = field(default_factory=dict)
     """By row."""
+
+
+def with_more(subtitle: str, above: bool, below: bool) -> str:
+    """A list's subtitle, with arrows towards the rows that are out of sight."""
+    arrows = "".join(arrow for arrow, is_hidden in (("↑", above), ("↓", below)) if is_hidden)
+    parts = [subtitle, f"more {arrows}" if arrows else ""]
+    return " · ".join(part for part in parts if part)
 
 
 class Panel(Widget):
@@ -46,6 +53,8 @@ class Panel(Widget):
         if not (width and height and self.display and self.is_attached):
             return
         old, new = self.drawing, self._draw(width, height)
+        if len(new.lines) > height:
+            new.lines = shortened(new.lines, width, height)
         self.drawing = new
         if new.title != old.title:
             self.border_title = Content(printable(new.title))

@@ -12,15 +12,17 @@ from ...engine.run.truth import Distance
 from ...engine.search.beam import Pruned
 from ...engine.search.events import Evaluated, Event
 from ...engine.search.mpc import Acted
+from ...engine.search.tree import Node
 from ...engine.wording import count, printable
-from ..ink import Line, length, spread, tinted, wrapped
+from ...engine.world.state import apply_move
+from ..ink import Line, length, paragraph_with_hint, spread, tinted
 from ..player import Player
 from ..session import Session
 from .figures import FAR_OFF, distance_change
 from .panel import Drawing
 
 _HEADLINE_OPTIONS = ("inner", "weight", "c", "gamma", "memory", "width", "by", "slack", "sampled", "per_move", "top")
-_PLAN_PREVIEW = 40
+TRACEBACK_HINT: Line = [(" E", "primary bold"), (" shows the traceback.", "dim")]
 
 
 def pairs(*named: tuple[str, object]) -> Line:
@@ -61,10 +63,13 @@ def short_name(part: str) -> str:
 
 
 def draw_sentence(session: Session, width: int, height: int) -> Drawing:
-    lines = wrapped(_sentence(session), width - 2)
-    if session.at_end and (result := session.run.result) and result.claimed and len(lines) < height:
-        lines.append([("Plan: ", "dim"), ("  ".join(map(show_move, result.claimed[:_PLAN_PREVIEW])), "primary")])
-    return Drawing([[(" ", ""), *line] for line in lines[:height]])
+    result = session.run.result if session.at_end else None
+    hint = TRACEBACK_HINT if result and result.traceback else []
+    lines = paragraph_with_hint(_sentence(session), hint, width, height)
+    if result and result.claimed and len(lines) < height:
+        moves = "  ".join(map(show_move, result.claimed[:width]))  # more than fit, so a cut is always marked
+        lines.append([(" Plan: ", "dim"), (moves, "primary")])
+    return Drawing(lines)
 
 
 def _sentence(session: Session) -> Line:
@@ -88,21 +93,51 @@ def _sentence(session: Session) -> Line:
 def _ending(session: Session, event: Finished) -> Line:
     result, optimum = event.result, session.truth.distance(session.problem.start)
     assert optimum is not None
-    line: Line = [
-        (("✓ " if result.solved else "✗ ") + printable(result.summary()), "good bold" if result.solved else "bad bold")
-    ]
-    if result.plan is not None and len(result.plan) == max(optimum.low, result.lower_bound or 0):
+    mark, ink = ("✓", "good bold") if result.solved else ("✗", "bad bold")
+    line: Line = [(f"{mark} {printable(result.summary())}", ink)]
+    if result.traceback:
+        return line
+    is_optimal = result.plan is not None and len(result.plan) == max(optimum.low, result.lower_bound or 0)
+    if is_optimal:
         line.append((" That is optimal.", "good"))
-    elif result.plan is not None and optimum.exact is not None:
+    elif optimum.exact is None:
+        line.append((f" The optimum is between {optimum.low} and {optimum.high}.", ""))
+    elif result.plan is not None:
         line.append((f" That is {len(result.plan) - optimum.exact} more than the optimum, {optimum}.", "warn"))
     else:
         line.append((f" The optimum is {optimum}.", ""))
     line += [(" v", "primary bold"), (f" plays {'it' if result.claimed is not None else 'the last path'} back", "dim")]
-    is_best = result.plan is not None and len(result.plan) == optimum.low
-    line += [] if is_best else [(";", "dim"), (" d", "primary bold"), (" says why", "dim")]
+    if not is_optimal:
+        line += [(";", "dim"), (" d", "primary bold"), (" diagnoses", "dim")]
     if not result.solved and "sequence" in map(session.settings.part, session.settings.roles):
-        line += [(";", "dim"), (" f", "primary bold"), (" tries better models", "dim")]
+        line += [(";", "dim"), (" f", "primary bold"), (" tries the relational models", "dim")]
     return [*line, (".", "dim")]
+
+
+def _move_verdict(session: Session, parent: Node, node: Node) -> Line:
+    """What is true of the move that led to the node. It is called optimal only on a shortest plan from the start."""
+    if session.real_state(parent) != parent.state:
+        return [(" The world model was already wrong before this move.", "warn")]
+    before, after = session.distance(parent), session.truth.distance(apply_move(parent.state, node.move), parent.state)
+    optimum, is_nearer = (
+        session.truth.distance(session.problem.start),
+        session.truth.is_optimal(parent.state, node.move),
+    )
+    if before is None or after is None or optimum is None or is_nearer is None:
+        return []
+    if not is_nearer:
+        return [(f" ✗ It is not optimal: {distance_change(before, after)}.", "bad")]
+    nearer = " It brings the goal nearer"
+    if session.real_state(node) != node.state:
+        return [(f"{nearer}, but the world model gets its result wrong.", "warn")]
+    if fate := node.fate_at(session.when):
+        return [(f"{nearer}, but the search closes it ({fate}).", "warn")]
+    moves_made = len(session.tree.executed) + node.depth
+    if moves_made + after.low > optimum.high:
+        return [(f"{nearer}, but this path is already off every shortest plan.", "warn")]
+    if moves_made + after.high <= optimum.low:
+        return [(" ✓ It is optimal.", "good")]
+    return [(f"{nearer}.", "good")]
 
 
 def _truth_about(session: Session, event: Event) -> Line:
@@ -111,19 +146,12 @@ def _truth_about(session: Session, event: Event) -> Line:
     after = session.distance(node)
     if after is None:
         return [(" That state is impossible.", "bad")]
-    line: Line = []
-    if event.chose_move and node.parent and (before := session.distance(node.parent)):
-        optimal = session.truth.is_optimal(node.parent.state, node.move)
-        if optimal is not None:
-            line.append(
-                (" ✓ It is optimal.", "good")
-                if optimal
-                else (f" ✗ It is not optimal: {distance_change(before, after)}.", "bad")
-            )
+    line = _move_verdict(session, node.parent, node) if event.chose_move and node.parent else []
     value = node.value_at(session.when)
     if value is not None and value < math.inf and max(after.low - value, value - after.high) >= FAR_OFF:
         is_said = isinstance(event, Evaluated) and [*event.nodes] == [node]
-        words = f" The truth is {after}." if is_said else f" The value says {value:.1f}; the truth is {after}."
+        truth = f"truth is {after}." if session.real_state(node) == node.state else f"imagined state is {after} away."
+        words = f" The {truth}" if is_said else f" The value says {value:.1f}; the {truth}"
         line.append((words, "warn"))
     if isinstance(event, Pruned):
         line += _pruning_verdict(session)
@@ -139,7 +167,8 @@ def _pruning_verdict(session: Session) -> Line:
         if candidate.node and candidate.status in nearest and (truth := session.distance(candidate.node)):
             nearest[candidate.status] = min(nearest[candidate.status], truth.low)
     if nearest["pruned"] < nearest["kept"]:
-        return [(f" The truly nearest candidate, at {nearest['pruned']}, was pruned.", "bad")]
+        which = "nearest imagined state" if session.imagined else "truly nearest candidate"
+        return [(f" The {which}, at {nearest['pruned']}, was pruned.", "bad")]
     return []
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...engine.world.problem import Problem
 from ...engine.world.state import Block, Tower
-from ..ink import BLOCK_COLOURS, NAMED_COLOURS, Line, centred, clipped, fitted, width_of
+from ..ink import BLOCK_COLOURS, NAMED_COLOURS, Line, centred, clipped, fitted, length, width_of
 
 _LONGEST_NAME = 10
 _THICK, _TALL, _STEADY_BLOCKS = 3, 14, 7
@@ -79,14 +79,16 @@ class Picture:
         towers = [self.towers[index] for index in shown]
         tallest = max(map(len, towers), default=0)
         level = self._find_focus()[1] if self.hand is None else len(self.towers[self.hand]) + 1 + bool(self.held)
-        floor = max(0, min(level - rows // 2, max(tallest, level) + 1 - rows)) if max(tallest, level + 1) > rows else 0
+        floor = max(0, min(level - rows // 2, max(tallest, level) + 1 - rows))
+        if max(tallest, level + 1) <= rows:
+            floor = 0
         lines = []
         for y in reversed(range(height - 1)):
             row, layer = floor + y // thick, y % thick
             line: Line = [(" " * margin, "")]
             for index, tower in zip(shown, towers, strict=True):
                 if y == height - 2 and len(tower) > row + 1:
-                    line += centred([(f"↑{len(tower) - row}", "dim")], column)
+                    line += centred([(f"↑{len(tower) - row}", "warn bold")], column)
                 elif row < len(tower) or (index == self.hand and self.held and row == len(tower) + 1):
                     line += self._block(tower[row] if row < len(tower) else str(self.held), column, layer == thick // 2)
                 else:
@@ -94,6 +96,13 @@ class Picture:
                     line += centred(mark, column) if mark else [(" " * column, "")]
             lines.append(fitted(line, width))
         return [*lines, self._table(towers, shown, floor, column, margin, width)][: max(0, height)]
+
+    def is_cropped(self, width: int, height: int) -> bool:
+        """Whether a picture of this size, without the editor's hand, leaves any block out."""
+        column, thick, shown, _ = self.layout(width, height)
+        rows = (height - 1 + thick - 1) // thick
+        tallest = max(map(len, self.towers), default=0)
+        return len(shown) < len(self.towers) or tallest > rows or column > width
 
     def _find_focus(self) -> tuple[int, int]:
         found = ((index, tower.index(self.focus)) for index, tower in enumerate(self.towers) if self.focus in tower)
@@ -129,9 +138,18 @@ class Picture:
         left = f"←{shown.start} " * bool(shown.start) + f"↓{floor} " * bool(floor)
         right = f" {beyond}→" * (beyond > 0)
         return fitted(
-            [(left, "dim"), (cells.ljust(width, surface)[len(left) : width - len(right)], "dim"), (right, "dim")], width
+            [
+                (left, "warn bold"),
+                (cells.ljust(width, surface)[len(left) : width - len(right)], "dim"),
+                (right, "warn bold"),
+            ],
+            width,
         )
 
 
 def captioned(picture: Picture, caption: Line, width: int, height: int) -> list[Line]:
-    return [*picture.draw(width, height - 1), centred(caption, width)]
+    """The picture above its caption, which says so if blocks are left out."""
+    if picture.is_cropped(width, height - 1):
+        mark: Line = [("cropped ", "warn bold")]
+        caption = [*mark, *caption] if length(mark + caption) <= width else [("… ", "warn bold"), *caption]
+    return [*picture.draw(width, height - 1), centred(caption, width)][-max(1, height) :]

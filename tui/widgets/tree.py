@@ -10,7 +10,7 @@ from ..ink import Line, length, spread, tinted
 from ..outline import Outline, sibling, window
 from ..session import Session
 from .figures import number, optimal_mark, spelled, true_cell, true_width, value_cells
-from .panel import Click, Drawing
+from .panel import Click, Drawing, with_more
 
 _LABEL_ROOM = 20
 """What is kept for a row's move and state, however deep it is."""
@@ -18,7 +18,8 @@ _LABEL_ROOM = 20
 
 def draw_tree(session: Session, point_at: Callable[[Node, int], object], width: int, height: int) -> Drawing:
     when, cursor = session.when, session.cursor
-    pinned, rows = window(cursor, Outline(when, session.folded, cursor), height - 1)
+    outline = Outline(when, session.folded, cursor)
+    pinned, rows = window(cursor, outline, max(1, height - 1))
     path = set(session.headline.node.upwards())
     brief = width - length(_figures(session, None, False)) < _LABEL_ROOM
     heading = _figures(session, None, brief)
@@ -37,7 +38,9 @@ def draw_tree(session: Session, point_at: Callable[[Node, int], object], width: 
     executed = session.tree.executed
     title = f"Tree · plan {len(executed) + 1}" if session.settings.search == "mpc" else "Tree"
     nodes = count(session.timeline.counters(when).nodes - session.tree.node.id, "node")
-    return Drawing(lines, title, f"depth {cursor.depth} · {nodes}", clicks)
+    has_above = any(node not in pinned for node in outline.above(rows[0]))
+    has_below = next(outline.below(rows[-1]), None) is not None
+    return Drawing(lines, title, with_more(f"depth {cursor.depth} · {nodes}", has_above, has_below), clicks)
 
 
 def _branches(node: Node, hidden_depth: int, path: set[Node], when: int) -> Line:
@@ -66,10 +69,12 @@ def _name(session: Session, node: Node, on_path: bool) -> Line:
     name: Line = [(move, "primary bold" if on_path else "dim" if fate else "")]
     if node in session.folded and (hidden := node.child_count(session.when)) and not _leads_to(node, session.cursor):
         name.append((f" ▸{hidden}", "secondary bold"))
-    if session.real_state(node) != node.state:
+    real = session.real_state(node)
+    if real != node.state:
         name.append((" ≠", "bad bold"))
     if session.problem.is_goal(node.state):
-        name.append((" goal", "good bold"))
+        is_reached = real is not None and session.problem.is_goal(real)
+        name.append((" goal", "good bold") if is_reached else (" imagined goal", "warn"))
     elif fate:
         name.append((f" {fate}", "warn"))
     return [*name, (" " + spelled(session.problem, node.state), "dim")]

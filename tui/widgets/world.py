@@ -7,7 +7,7 @@ from ...engine.wording import printable
 from ...engine.world.difference import compare
 from ...engine.world.problem import Problem
 from ...engine.world.state import Block, State, apply_move, why_illegal
-from ..ink import Line, beside, centred, fitted, wrapped
+from ..ink import Line, beside, centred, fitted, shortened, wrapped
 from ..session import Session
 from .panel import Drawing
 from .status import short_name
@@ -20,7 +20,8 @@ def draw_world(session: Session, width: int, height: int) -> Drawing:
     node = session.cursor
     if not (session.imagined or session.watcher.part):
         return note("No world model is watching. Press m to choose one.", width, height)
-    source = f"{short_name(session.settings.watch)}, {'searched in' if session.imagined else 'only watching'}"
+    model = session.settings.world if session.imagined else session.settings.watch
+    source = f"{short_name(model)}, {'searched in' if session.imagined else 'only watching'}"
     if node.parent:
         move = node.move
         predicted = node.state if session.imagined else session.watcher.prediction(node.parent.state, move)
@@ -39,12 +40,19 @@ def draw_world(session: Session, width: int, height: int) -> Drawing:
             source,
         )
     if predicted is None:
-        return note(printable(session.watcher.trouble) or "Waiting for the world model…", width, height, source)
+        return note(_why_no_prediction(session), width, height, source)
     verdict = _impossible_path(session, node) if real is None else describe(session.problem, predicted, real)
     if predicted != real and real and node.parent and session.real_state(node.parent) != node.parent.state:
         verdict = [*verdict, (" It was already wrong before this move.", "dim")]
     lines = draw_comparison(session.problem, predicted, real, move[0], verdict, width, height)
     return Drawing(lines, f"{_TITLE} · {show_move(move)}", source)
+
+
+def _why_no_prediction(session: Session) -> str:
+    if (failure := session.watcher.failure) is None:
+        return "Waiting for the world model…"
+    hint = " E shows the traceback." if failure.traceback else ""
+    return printable(failure.message) + hint
 
 
 def describe(problem: Problem, predicted: State, real: State) -> Line:
@@ -60,7 +68,7 @@ def draw_comparison(
     problem: Problem, predicted: State, real: State | None, moved: Block | None, verdict: Line, width: int, height: int
 ) -> list[Line]:
     wrong = compare(predicted, real).blocks if real and predicted != real else set()
-    words = wrapped(verdict, width - 2)[:2]
+    words = shortened(wrapped(verdict, width - 2), width, 2)
     left, rows = (width - 1) // 2, height - len(words)
     halves = [
         captioned(
