@@ -109,9 +109,10 @@ class Plots(View[None]):
             Series(label(child), history(child), *look, "steps") for child, look in zip(tried, LOOKS, strict=False)
         ]
         visited = sum(1 for child in root.children if child.statistics_at(session.when)[0])
-        moves = "moves" if visited == len(series) else f"{len(series)} most visited moves"
-        title = f"The root's {moves} · {name}"
-        return Drawing(draw_plot(series, width, height, "step"), title, "✓ optimal")
+        subtitle = "✓ optimal"
+        if len(series) < visited:
+            subtitle += f" · busiest {len(series)} of {visited}"
+        return Drawing(draw_plot(series, width, height, "step"), f"The root's moves · {name}", subtitle)
 
     def action_step(self, steps: int) -> None:
         self.player.pause()
