@@ -8,9 +8,9 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from ...engine.errors import UnsolvableError
+from ...engine.errors import InputError, UnsolvableError
 from ...engine.formats.files import read_text
-from ...engine.formats.plan_file import load_plan
+from ...engine.formats.plan_file import CheckedPlan, load_plan
 from ...engine.formats.problem_file import load_problem, naming
 from ...engine.run.options import real_number
 from ...engine.wording import count, printable
@@ -21,6 +21,7 @@ from .problem_arguments import add_domain
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("domain_file", nargs="?", type=Path, metavar="DOMAIN_FILE", help="the same as --domain")
     parser.add_argument("problem", type=Path, metavar="PROBLEM_FILE")
     parser.add_argument("plan", type=Path, metavar="PLAN_FILE")
     add_domain(parser)
@@ -41,8 +42,11 @@ def run(arguments: Namespace) -> int:
 
 
 def _verdict(arguments: Namespace) -> tuple[dict[str, Any], str]:
+    """The verdict as JSON fields and as a sentence."""
+    if arguments.domain_file and arguments.domain:
+        raise InputError("give the domain once: before the problem, or with --domain")
     try:
-        source = load_problem(arguments.problem, arguments.domain)
+        source = load_problem(arguments.problem, arguments.domain_file or arguments.domain)
     except UnsolvableError as error:
         with naming(arguments.plan):
             read_text(arguments.plan)
@@ -55,24 +59,27 @@ def _verdict(arguments: Namespace) -> tuple[dict[str, Any], str]:
     if not verdict.valid:
         place = f"at step {verdict.step}" if plan.bad_step else f"after its {count(plan.steps, 'step')}"
         return {"valid": False, "step": verdict.step, "reason": verdict.reason}, f"Invalid {place}: {verdict.reason}."
-    fields, excess = _excess(source.problem, len(plan.moves), arguments.time_limit)
-    steps = f" ({count(plan.steps, 'action')})" * (plan.steps != len(plan.moves))
-    return {
-        "valid": True,
-        "steps": plan.steps,
-        "moves": len(plan.moves),
-        **fields,
-    }, f"Valid: {count(len(plan.moves), 'move')}{steps}, {excess}."
+    moves = len(plan.moves)
+    size = count(moves, "move")
+    if plan.steps != moves:
+        size += f" ({count(plan.steps, 'action')})"
+    fields, excess = _excess(source.problem, plan, arguments.time_limit)
+    return {"valid": True, "steps": plan.steps, "moves": moves, **fields}, f"Valid: {size}, {excess}."
 
 
-def _excess(problem: Problem, moves: int, seconds: float) -> tuple[dict[str, Any], str]:
+def _excess(problem: Problem, plan: CheckedPlan, seconds: float) -> tuple[dict[str, Any], str]:
+    """How many more moves a valid plan has than a shortest one, as JSON fields and in words."""
     deadline = time.perf_counter() + seconds
     solution = solve(problem.start, problem.goal, lambda: time.perf_counter() > deadline)
+    moves = len(plan.moves)
     low, high = solution.lower_bound, min(solution.upper_bound, moves)
     if low < high:
         fields = {"optimal": None, "excess": None, "lower_bound": low, "upper_bound": high}
         return fields, f"{moves - high} to {moves - low} more than the optimum, which is between {low} and {high}"
-    return {
-        "optimal": low,
-        "excess": moves - low,
-    }, f"{moves - low} more than the optimum of {low}" if moves > low else "which is optimal"
+    if moves > low:
+        words = f"{moves - low} more than the optimum of {low}"
+    elif plan.has_half_moves:
+        words = "which is optimal in moves, though not always in actions"
+    else:
+        words = "which is optimal"
+    return {"optimal": low, "excess": moves - low}, words
