@@ -15,6 +15,8 @@ LAYERS = [
     "errors",
     "collector",
     "signals",
+    "postponing",
+    "workers",
     "wording",
     "world",
     "formats",

@@ -1,4 +1,4 @@
-"""The training loop for every family. It gives the same weights for a recipe whether or not it is interrupted."""
+"""The training loop for every family. On the CPU, a recipe gives the same weights even if it is interrupted."""
 
 import random
 import time
@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from ..errors import InputError
+from ..postponing import postponing_stops
 from . import checkpoint
 from .card import Card
 from .families import FAMILIES
@@ -57,7 +58,7 @@ class Trainer:
         self.optimizer = torch.optim.AdamW(self.weights.values(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
 
     def step(self) -> float:
-        """Train on one batch, and return its loss."""
+        """Train on one batch, and return its loss. An interrupted step leaves the weights as they were."""
         began, recipe = time.process_time(), self.recipe
         rng = random.Random(f"training|{recipe.role}|{recipe.seed}|{self.steps_done}")
         net = self.family.network(self.shape, self.weights, self.arrays)  # afresh, as it derives tables from them
@@ -69,11 +70,12 @@ class Trainer:
         self.optimizer.param_groups[0]["lr"] = recipe.learning_rate * min(
             progress / _WARM_UP, 1, (1 - progress) / _COOL_DOWN
         )
-        self.optimizer.step()
         if not loss.isfinite():
             raise InputError(f"the loss became {loss.item()} at step {self.steps_done + 1}; try a lower learning rate")
-        self.steps_done += 1
-        self.cpu_seconds += time.process_time() - began
+        with postponing_stops():  # the weights and the count of steps must move together
+            self.optimizer.step()
+            self.steps_done += 1
+            self.cpu_seconds += time.process_time() - began
         return loss.item()
 
     def guide(self) -> Any:

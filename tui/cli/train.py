@@ -4,8 +4,8 @@ The model appears in the app's model picker, and works as --policy, --value or -
 Ctrl+C saves the work so far, and the same command carries on from there."""
 
 import re
+import shlex
 import sys
-import threading
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
@@ -13,11 +13,14 @@ from pathlib import Path
 from ...engine.errors import InputError
 from ...engine.nets.card import SUFFIX, shipped_path, user_folder
 from ...engine.nets.recipe import FAMILY_NAMES, QUICK, SHIPPED, Recipe
+from ...engine.postponing import postponing_stops
 from ...engine.run.options import real_number, whole_number
 from ...engine.run.parts import ROLES, is_reserved
-from ...engine.signals import STOPS, handling
+from ...engine.signals import STOPS, ending_at_once, handling, interrupt_once
 from .destinations import MODEL, check_outputs
 from .output import OK, checked, complain
+lazy from ...engine.nets.trainer import Trainer
+lazy from .training_display import TrainingDisplay, quality_lines
 
 _LOOKS = 10
 """How many times during training the held-out quality is measured, and the work so far saved."""
@@ -72,37 +75,46 @@ def _destination(arguments: Namespace) -> Path:
     return path
 
 
+def _train(trainer: Trainer, unfinished: Path) -> dict[int, float]:
+    """Take the steps that are left, and return the final quality. The work so far is saved on the way."""
+    recipe, first_step = trainer.recipe, trainer.steps_done + 1
+    with TrainingDisplay(recipe, trainer.steps_done) as display:
+        try:
+            while trainer.steps_done < recipe.steps:
+                display.step(trainer.step())
+                # The first save shows at once whether the folder can be written.
+                if trainer.steps_done == first_step or trainer.steps_done % max(100, recipe.steps // _LOOKS) == 0:
+                    trainer.suspend(unfinished)
+                    display.show_quality(trainer.quality(problems=50))
+            quality = trainer.quality(problems=1000)
+        except KeyboardInterrupt:
+            if trainer.steps_done:
+                trainer.suspend(unfinished)
+            raise
+        display.show_quality(quality)
+    return quality
+
+
 def run(arguments: Namespace) -> int:
     recipe, path = _recipe(arguments), _destination(arguments)
     unfinished = path.with_name(path.name + ".unfinished")
 
-    from ...engine.nets.trainer import Trainer
-    from .training_display import TrainingDisplay, quality_lines
-
-    trainer = Trainer(recipe, arguments.device)
-    if unfinished.exists():
-        trainer.resume(unfinished)
-        complain(f"carrying on from step {trainer.steps_done:,}")
-    interrupted = threading.Event()  # a signal only sets this, so that training stops between steps and resumes exactly
-    with handling(STOPS, lambda *_: interrupted.set()), TrainingDisplay(recipe, trainer.steps_done) as display:
-        began_at = trainer.steps_done
-        while trainer.steps_done < recipe.steps and not interrupted.is_set():
-            display.step(trainer.step())
-            # The first save shows at once whether the folder can be written.
-            if trainer.steps_done == began_at + 1 or trainer.steps_done % max(100, recipe.steps // _LOOKS) == 0:
-                trainer.suspend(unfinished)
-                display.show_quality(trainer.quality(problems=50))
-        if trainer.steps_done < recipe.steps:
-            if trainer.steps_done:
-                trainer.suspend(unfinished)
-            display.close()
+    with ending_at_once():  # importing torch is slow, and there is nothing to keep yet
+        trainer = Trainer(recipe, arguments.device)
+        if unfinished.exists():
+            trainer.resume(unfinished)
+            complain(f"carrying on from step {trainer.steps_done:,}")
+    with handling(STOPS, interrupt_once):
+        try:
+            quality = _train(trainer, unfinished)
+        except KeyboardInterrupt:
             complain(f"stopped at step {trainer.steps_done:,}; the same command carries on from there")
-            return 130
-        quality = trainer.quality(problems=1000)
-        trainer.save(path, quality, overwrite=arguments.force)
-        display.show_quality(quality)
-    unfinished.unlink(missing_ok=True)
+            raise
+        with postponing_stops():
+            trainer.save(path, quality, overwrite=arguments.force)
+            unfinished.unlink(missing_ok=True)
     print(*quality_lines(recipe.role, quality), sep="\n")
     print(f"Trained for {trainer.cpu_seconds:.0f} CPU seconds and saved as {path}")
-    print(f"Use it with: blockstep --{recipe.role} {path if arguments.output else path.stem}", file=sys.stderr)
+    name = shlex.quote(str(path)) if arguments.output else path.stem
+    print(f"Use it with: blockstep --{recipe.role} {name}", file=sys.stderr)
     return OK

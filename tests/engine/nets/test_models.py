@@ -204,15 +204,16 @@ def test_a_trained_model_is_offered_and_never_overwritten_unasked(cli):
 @pytest.mark.usefixtures("_quick_measuring")
 def test_ctrl_c_keeps_the_work_and_the_same_command_finishes_it(cli, monkeypatch):
     def step(self, real=Trainer.step):
-        if self.steps_done == 2:
-            signal.raise_signal(signal.SIGINT)
+        if self.steps_done == 2 and signals:
+            signal.raise_signal(signals.pop())
         return real(self)
 
+    signals = [signal.SIGINT]
     cli("train", "sequence", "world", "--name", "whole", *TINY)
     monkeypatch.setattr(Trainer, "step", step)
     assert cli("train", "sequence", "world", "--name", "broken", *TINY)[0] == 130
     assert "other settings" in cli("train", "sequence", "world", "--name", "broken", *TINY, "--seed", 5)[2]
-    assert "carrying on from step 3" in cli("train", "sequence", "world", "--name", "broken", *TINY)[2]
+    assert "carrying on from step 2" in cli("train", "sequence", "world", "--name", "broken", *TINY)[2]
     broken, whole = (checkpoint.load(path)[1] for path in sorted(user_folder().iterdir()))
     assert all((whole[name] == weight).all() for name, weight in broken.items())
 
