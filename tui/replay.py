@@ -1,10 +1,11 @@
 """A CodeMonkeys episode laid out as steps, each with the sentence that explains it."""
 
+from collections.abc import Hashable, Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
 from ..engine.monkeys.episode import Episode
-from ..engine.monkeys.selection import ORACLE
+from ..engine.monkeys.selection import ORACLE, Ballot
 from ..engine.wording import count, listed
 
 
@@ -19,61 +20,99 @@ class Moment(NamedTuple):
     sentence: str
 
 
-_WHY = {
-    "random": "at random",
-    "vote": "for having the most votes",
-    "vote+selector": "by the selector",
-    "selection-loop": "by the selector and its tests",
-    ORACLE: "by the oracle, which sees the truth and takes a right one if there is any",
-}
-
-
 def moments_of(episode: Episode) -> list[Moment]:
-    """Slow, because it runs the tests and the selector."""
-    ballot, bench, method = episode.ballot, episode.case.bench, episode.setup.method
-    lanes, pick = ballot.lanes, episode.pick
+    """Every step of an episode. Slow, because it runs the tests and the selector."""
+    ballot, method = episode.ballot, episode.setup.method
+    lanes = ballot.lanes
+    hidden_from = "every step but the oracle's pick" if method == ORACLE else "every step"
     moments = [
-        Moment(Stage.PROBLEM, 0, "Press space. The truth is hidden from every step; r shows it to you."),
+        Moment(Stage.PROBLEM, 0, f"Press space. The truth is hidden from {hidden_from}; r shows it to you."),
         Moment(Stage.TESTS, 0, "Each trajectory first writes a test. The model can get that wrong too."),
         Moment(Stage.ROUND, 1, "Round 1: each writes a candidate."),
     ]
     for number in range(2, 1 + max(len(lane.drafts) for lane in lanes)):
         going = sum(len(lane.drafts) >= number for lane in lanes)
-        moments.append(
-            Moment(Stage.ROUND, number, f"Round {number}: {going} of {len(lanes)} failed their own test, and revised.")
-        )
+        sentence = f"Round {number}: {going} of {len(lanes)} failed their own test, and revised."
+        moments.append(Moment(Stage.ROUND, number, sentence))
     for number, row in enumerate(ballot.passes, 1):
-        moments.append(
-            Moment(Stage.GRID, number, f"Candidate {number} passes {sum(row)} of {count(len(row), 'test')}.")
-        )
-    leader = ballot.ranking[0]
-    distinct = count(len({draft.answer for draft in ballot.candidates}), "distinct candidate")
-    moments.append(
-        Moment(
-            Stage.VOTES,
-            0,
-            f"Of {distinct}, number {leader + 1} leads with {count(sum(ballot.passes[leader]), 'vote')}.",
-        )
-    )
+        sentence = f"Candidate {number} passes {sum(row)} of {count(len(row), 'test')}."
+        moments.append(Moment(Stage.GRID, number, sentence))
+    moments.append(Moment(Stage.VOTES, 0, _vote_sentence(ballot)))
     if method in ("vote+selector", "selection-loop"):
-        finalists = listed([str(index + 1) for index in ballot.finalists])
-        top = "The top three, duplicates and all" if ballot.duplicates else "The best distinct candidates"
-        moments.append(Moment(Stage.FINALISTS, 0, f"{top} go to a stronger model: {finalists}."))
-    for number, trial in enumerate(pick.trials, 1):
-        passing = listed([str(index + 1) for index, passed in trial.passed.items() if passed]) or "none"
-        moments.append(
-            Moment(
-                Stage.TRIAL,
-                number,
-                f"The selector writes the test {bench.show_test(trial.test)}. Passed by: {passing}.",
-            )
-        )
+        moments.append(Moment(Stage.FINALISTS, 0, _finalists_sentence(ballot)))
+    for number, trial in enumerate(episode.pick.trials, 1):
+        passing = [index for index, passed in trial.passed.items() if passed]
+        test = f"The selector writes the test {episode.case.bench.show_test(trial.test)}"
+        sentence = f"{test}, for {_numbers(trial.passed)}. Passed by: {_numbers(passing) or 'none'}."
+        moments.append(Moment(Stage.TRIAL, number, sentence))
+    moments.append(Moment(Stage.PICK, 0, _pick_sentence(episode)))
+    return moments
+
+
+def _numbers(indices: Iterable[int]) -> str:
+    return listed([str(index + 1) for index in indices])
+
+
+def _leaders(ballot: Ballot) -> list[int]:
+    """The distinct candidates that have the most votes, each by its first index."""
+    most = max(map(sum, ballot.passes))
+    first_with: dict[Hashable, int] = {}
+    for index, draft in enumerate(ballot.candidates):
+        if sum(ballot.passes[index]) == most:
+            first_with.setdefault(draft.answer, index)
+    return list(first_with.values())
+
+
+def _vote_sentence(ballot: Ballot) -> str:
+    distinct, leaders = len({draft.answer for draft in ballot.candidates}), _leaders(ballot)
+    votes = sum(ballot.passes[leaders[0]])
+    if distinct == 1:
+        return f"There is only 1 distinct candidate, with {count(votes, 'vote')}."
+    if votes == 0:
+        return f"Of {distinct} distinct candidates, none has a vote."
+    if len(leaders) > 1:
+        return f"Of {distinct} distinct candidates, numbers {_numbers(leaders)} tie with {count(votes, 'vote')} each."
+    return f"Of {distinct} distinct candidates, number {leaders[0] + 1} leads with {count(votes, 'vote')}."
+
+
+def _finalists_sentence(ballot: Ballot) -> str:
+    finalists = ballot.finalists
+    if len(finalists) == 1:
+        return f"Only number {_numbers(finalists)} goes to a stronger model."
+    if ballot.duplicates:
+        top = f"The top {len(finalists)} by votes, duplicates and all,"
+    else:
+        top = f"The top {len(finalists)} distinct candidates by votes"
+    sentence = f"{top} go to a stronger model: {_numbers(finalists)}."
+
+    answers = {ballot.candidates[index].answer for index in finalists}
+    fewest = sum(ballot.passes[finalists[-1]])
+    for draft, row in zip(ballot.candidates, ballot.passes, strict=True):
+        if sum(row) == fewest and draft.answer not in answers:
+            return f"{sentence} A tie went to the earlier one."
+    return sentence
+
+
+def _pick_sentence(episode: Episode) -> str:
+    pick = episode.pick
+    draft = episode.case.bench.show_draft(pick.draft)
     if pick.index is None:
-        return [
-            *moments,
-            Moment(Stage.PICK, 0, f"The selector ignores them all, and answers {bench.show_draft(pick.draft)}."),
-        ]
-    return [
-        *moments,
-        Moment(Stage.PICK, 0, f"Candidate {pick.index + 1}, {bench.show_draft(pick.draft)}, is picked {_WHY[method]}."),
-    ]
+        return f"The selector ignores the candidates, and answers {draft}."
+    return f"Candidate {pick.index + 1}, {draft}, is picked {_reason_for_pick(episode)}."
+
+
+def _reason_for_pick(episode: Episode) -> str:
+    ballot, method = episode.ballot, episode.setup.method
+    if method == "random":
+        return "at random"
+    if method == ORACLE:
+        return "by the oracle, which sees the truth and takes a right one if there is any"
+    if method == "vote":
+        if len(_leaders(ballot)) > 1:
+            return "as the first of those that tie in the vote"
+        return "for having the most votes"
+    if len({ballot.candidates[index].answer for index in ballot.finalists}) == 1:
+        return "since the selector has no other answer to choose"
+    if episode.pick.trials:
+        return "by the selector and its tests"
+    return "by the selector"
