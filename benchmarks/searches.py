@@ -49,7 +49,7 @@ def pooled(settings: Settings, problems: Generated) -> tuple[float, int]:
     """One chunk of a study. That includes making the problems, finding their optima and freeing the trees."""
     gc.collect()
     began = time.process_time()
-    columns, _ = measure_chunk((Trials(settings, problems), range(problems.count)))
+    columns = measure_chunk((Trials(settings, problems), range(problems.count))).columns
     return time.process_time() - began, int(sum(columns["expansions"]))
 
 

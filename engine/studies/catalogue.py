@@ -1,9 +1,9 @@
-"""The named studies. A study's module is imported when it is asked for."""
+"""The named studies."""
 
 from collections.abc import Sequence
-from importlib import import_module
 
 from .design import Study
+lazy from . import algorithms, value, world_model
 
 STUDIES = {
     "algorithms": "The same proposer inside each search",
@@ -16,6 +16,8 @@ PROBLEMS = 100
 def named_study(
     name: str, problems: int = PROBLEMS, seed: int = 0, family: str = "sequence", sizes: Sequence[int] = ()
 ) -> Study:
-    module = import_module(f".{name.replace('-', '_')}", __package__)
-    study: Study = module.study(problems, seed, family, *[sorted(set(sizes))] * bool(sizes))
-    return study
+    """Without sizes, the study uses its own."""
+    make = {"algorithms": algorithms.study, "value": value.study, "world-model": world_model.study}[name]
+    if sizes:
+        return make(problems, seed, family, sorted(set(sizes)))
+    return make(problems, seed, family)

@@ -10,8 +10,9 @@ from ..errors import InputError
 from ..run.options import OPTIONS, spell
 from ..run.parts import ROLES
 from ..run.settings import Settings
+from ..wording import listed
 from .design import Cell, Study, Table
-from .trials import FIGURES, Generated, Listed, Trials, parts_of
+from .trials import FIGURES, OPTIMUM_BLOCKS, Generated, Listed, Trials, parts_of
 
 MOST_CELLS = 2000
 
@@ -34,11 +35,29 @@ def _applied(base: Settings, chosen: Mapping[str, Any]) -> Settings:
     return replace(base, options=options, **{name: value for name, value in chosen.items() if name not in OPTIONS})
 
 
+def _check_used(combinations: Sequence[tuple[dict[str, Any], Settings]], axes: Mapping[str, object]) -> list[str]:
+    """Refuse an option that no search in the grid takes. Returns a notice for each part that none asks."""
+    searches = listed(list(dict.fromkeys(settings.search for _, settings in combinations)))
+    notices = []
+    for name in axes:
+        if any(name in used for used, _ in combinations):
+            continue
+        flag = f"--{name.replace('_', '-')}"
+        if name not in ROLES:
+            raise InputError(f"no search in this study takes {flag}; it runs {searches}")
+        notices.append(f"{flag} is not used: no search in this study asks the {name}")
+    return notices
+
+
 def study(
     base: Settings, axes: Mapping[str, Sequence[Any]], sets: Sequence[Generated | Listed], notices: Sequence[str] = ()
 ) -> Study:
+    combinations = grid(base, axes)
+    notices = [*notices, *_check_used(combinations, axes)]
+    if any(problems.blocks > OPTIMUM_BLOCKS for problems in sets):
+        notices.append(f"the figures that need the optimum leave out problems of more than {OPTIMUM_BLOCKS} blocks")
     cells = []
-    for used, settings in grid(base, axes):
+    for used, settings in combinations:
         varied = [(name, value) for name, value in used.items() if len(axes[name]) > 1 and name != "search"]
         label = ", ".join(
             [

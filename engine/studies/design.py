@@ -12,6 +12,17 @@ if TYPE_CHECKING:
 
 Row = dict[str, float]
 """One problem's figures, by column."""
+_AFTER_FAILURES = (
+    "Those runs say nothing about the search. Their cells are not plotted or compared: "
+    "a rate there is a lower bound, and a mean is over the other runs."
+)
+
+
+class Failure(NamedTuple):
+    """Takes the place of a problem's row when a part raised an exception or gave an unusable answer."""
+
+    detail: str
+    traceback: str = ""
 
 
 class Experiment(Protocol):
@@ -23,7 +34,7 @@ class Experiment(Protocol):
     @property
     def chunk_size(self) -> int: ...
 
-    def measure(self, indices: range, stop: Stop) -> list[Row]: ...
+    def measure(self, indices: range, stop: Stop) -> Sequence[Row | Failure]: ...
 
     def label(self, index: int) -> str: ...
 
@@ -44,8 +55,20 @@ class Figure(NamedTuple):
 
     def show(self, number: float) -> str:
         if self.kind in ("rate", "share"):
-            return f"{number:z.0%}"
-        return f"{number:,.0f}" if abs(number) >= 100 else f"{number:.1f}" if abs(number) >= 10 else f"{number:z.2f}"
+            return percent(number)
+        if abs(number) >= 100:
+            return f"{number:,.0f}"
+        if abs(number) >= 10:
+            return f"{number:.1f}"
+        return f"{number:z.2f}"
+
+
+def percent(share: float) -> str:
+    """A whole percentage, with decimals only where rounding would make "nearly all" all, or "a few" none."""
+    for decimals in range(5):
+        if round(100 * share, decimals) not in (0, 100):
+            return f"{share:.{decimals}%}"
+    return f"{share:z.0%}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,12 +126,19 @@ class Study:
     name: str
     title: str
     tables: Sequence[Table]
-    conclude: Callable[[Results], list[str]] = lambda _: []
+    compare: Callable[[Results], list[str]] = lambda _: []
+    """Its own closing sentences. It is called only if no part failed."""
     parts: Sequence[tuple[str, str]] = ()
     """The roles and names of the parts that it uses, so that work is not resumed across a change in their files."""
     is_light: bool = False
     """Whether it takes less time than starting workers would."""
     notices: Sequence[str] = ()
+
+    def conclude(self, results: Results) -> list[str]:
+        """The closing sentences. If a part failed, they say so and compare nothing."""
+        if failures := results.failure_sentences():
+            return [*failures, _AFTER_FAILURES]
+        return self.compare(results)
 
     @property
     def cells(self) -> list[Cell]:
@@ -120,7 +150,7 @@ class Study:
 
 
 def _label(field: str, name: Any) -> str:
-    """A number alone would not say what it counts."""
+    """A row's or column's heading. A number alone would not say what it counts."""
     return name if isinstance(name, str) else f"{field} {name}"
 
 

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 _Z = NormalDist().inv_cdf(0.975)
 _SMALL_T = (12.706, 4.303, 3.182, 2.776)
+_ROUNDING_NOISE = 1e-20
 
 
 class Estimate(NamedTuple):
     value: float
     low: float
-    """NaN where too few problems give an interval."""
+    """NaN where the problems are too few or too alike to give an interval."""
     high: float
 
 
@@ -20,17 +21,30 @@ def _student(freedom: int) -> float:
     """The t quantile: from a table, and then by the Cornish-Fisher expansion."""
     if freedom <= len(_SMALL_T):
         return _SMALL_T[freedom - 1]
-    return _Z + (_Z**3 + _Z) / (4 * freedom) + (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / (96 * freedom**2)
+    first = (_Z**3 + _Z) / 4
+    second = (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96
+    third = (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384
+    return _Z + first / freedom + second / freedom**2 + third / freedom**3
 
 
-def rate(flags: Sequence[float]) -> Estimate | None:
-    """With Wilson's interval, which stays honest at 0% and 100%."""
+def _wilson(successes: float, trials: int) -> Estimate:
+    share, weight = successes / trials, _Z**2 / trials
+    centre, spread = share + weight / 2, math.sqrt(weight * (share * (1 - share) + weight / 4))
+    return Estimate(share, max(0, (centre - spread) / (1 + weight)), min(1, (centre + spread) / (1 + weight)))
+
+
+def rate(flags: Sequence[float], undecided: int = 0) -> Estimate | None:
+    """The share of ones, with Wilson's interval, which stays honest at 0% and 100%.
+
+    `undecided` more problems could have gone either way. The share and the low end count none of them as a one, and
+    the high end counts them all.
+    """
     known = [flag for flag in flags if not math.isnan(flag)]
     if not known:
         return None
-    share, weight = sum(known) / len(known), _Z**2 / len(known)
-    centre, spread = share + weight / 2, math.sqrt(weight * (share * (1 - share) + weight / 4))
-    return Estimate(share, max(0, (centre - spread) / (1 + weight)), min(1, (centre + spread) / (1 + weight)))
+    trials = len(known) + undecided
+    at_least, at_most = _wilson(sum(known), trials), _wilson(sum(known) + undecided, trials)
+    return Estimate(at_least.value, at_least.low, at_most.high)
 
 
 def ratio(above: Sequence[float], below: Sequence[float]) -> Estimate | None:
@@ -39,9 +53,9 @@ def ratio(above: Sequence[float], below: Sequence[float]) -> Estimate | None:
     if not (total := math.fsum(each for _, each in pairs)):
         return None
     value, size = math.fsum(each for each, _ in pairs) / total, len(pairs)
-    if size < 2:
-        return Estimate(value, math.nan, math.nan)
     squares = math.fsum((top - value * bottom) ** 2 for top, bottom in pairs)
+    if size < 2 or squares < _ROUNDING_NOISE:  # that the problems so far agree does not make the figure certain
+        return Estimate(value, math.nan, math.nan)
     spread = _student(size - 1) * math.sqrt(squares * size / (size - 1)) / abs(total)
     return Estimate(value, value - spread, value + spread)
 

@@ -39,8 +39,10 @@ def to_chart(results: Results, file_format: str) -> bytes:
     rows = math.ceil(len(tables) / 2)
     with matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
         figure = Figure(figsize=(13.3, 6 * rows), layout="constrained")
-        problems = max(results.done.values())
-        figure.suptitle(f"{results.study.title}\n{problems:,} problems a cell, 95% intervals", weight="bold")
+        heading = f"{results.study.title}\n{results.problems_in_words()}, 95% intervals"
+        if results.failure_sentences():
+            heading += "; cells in which a part failed are left out"
+        figure.suptitle(heading, weight="bold")
         for number, table in enumerate(tables, 1):
             _draw(figure.add_subplot(rows, min(2, len(tables)), number), table, results)
         figure.savefig(
@@ -50,7 +52,7 @@ def to_chart(results: Results, file_format: str) -> bytes:
 
 
 def _points(results: Results, entries: Sequence[Entry | None]) -> tuple[list[float], list[list[float]]]:
-    estimates = [(entry and results.estimate(*entry)) or (math.nan,) * 3 for entry in entries]
+    estimates = [(entry and results.plotted(*entry)) or (math.nan,) * 3 for entry in entries]
     errors = [
         [max(0, value - low) for value, low, _ in estimates],
         [max(0, high - value) for value, _, high in estimates],

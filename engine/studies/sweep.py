@@ -1,119 +1,102 @@
-"""Working through a study's chunks, in any number of processes, with a journal to resume from."""
+"""Working through a study's chunks, in any number of processes."""
 
 import gc
-import hashlib
 import io
-import json
+import math
 import os
-import signal
 import sys
 import time
-import warnings
-from collections.abc import Generator, Iterator
-from concurrent.futures import BrokenExecutor
-from contextlib import closing, redirect_stderr, redirect_stdout, suppress
-from importlib.metadata import version
-from pathlib import Path
+from collections.abc import Generator
+from contextlib import closing, redirect_stderr, redirect_stdout
 
 from ..collector import rare_collections
 from ..errors import InputError, Interrupted
-from ..nets.card import user_folder
-from ..run.parts import look_up
-from ..signals import handling
+from ..workers import in_workers
 from ..world.exact import Stop, never
-from .design import Experiment, Study, chunk_of
-from .results import Columns, Results
+from .design import Experiment, Failure, chunk_of
+from .journal import Journal
+from .results import Measured, Results
 
-Chunk = tuple[Experiment, range]
+__all__ = ["Journal", "default_jobs", "measure_chunk", "sweep", "uses_workers"]
+
+type Chunk = tuple[Experiment, range]
 
 
 def default_jobs() -> int:
-    """Each worker holds its own trees, so a large machine's cores are not all taken unasked."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(8, cores or 1)
+    """The cores, up to 8. Each worker holds its own trees, so a large machine is not filled unasked."""
+    return min(8, os.process_cpu_count() or 1)
 
 
-class Journal:
-    """A line for each finished chunk. It is a convenience: where it cannot be written, the sweep goes on without."""
-
-    def __init__(self, study: Study) -> None:
-        files = (look_up(role, name).file for role, name in study.parts)
-        changed = [(file.stat().st_size, file.stat().st_mtime_ns) for file in files if file]
-        identity = repr((version("blockstep"), study.experiments, changed)).encode(errors="backslashreplace")
-        self.path: Path = user_folder().parent / "sweeps" / f"{hashlib.sha256(identity).hexdigest()[:24]}.jsonl"
-        self.experiments = study.experiments
-        self.is_kept = True
-
-    def read_into(self, results: Results) -> None:
-        with suppress(OSError), self.path.open("rb") as lines:
-            for line in lines:
-                with suppress(ValueError, LookupError, TypeError):  # a line that was cut short is measured again
-                    number, first, seconds, columns = json.loads(line)
-                    if first == results.done[experiment := self.experiments[number]]:
-                        results.add(experiment, columns, seconds)
-
-    def write(self, chunk: Chunk, columns: Columns, seconds: float) -> None:
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with self.path.open("a") as file:
-                file.write("\n" + json.dumps([self.experiments.index(chunk[0]), chunk[1].start, seconds, columns]))
-        except OSError:
-            self.is_kept = False
-
-    def discard(self) -> None:
-        with suppress(OSError):
-            self.path.unlink()
-
-
-def measure_chunk(chunk: Chunk, stop: Stop = never) -> tuple[Columns, float]:
-    """The figures, and the seconds that they took."""
+def measure_chunk(chunk: Chunk, stop: Stop = never) -> Measured:
+    """Run a chunk's problems. One on which a part failed has NaN in every column."""
+    experiment, indices = chunk
     began = time.perf_counter()
     with rare_collections():
-        rows = chunk[0].measure(chunk[1], stop)
+        rows = experiment.measure(indices, stop)
         gc.collect(1)  # trees have cycles, and would otherwise pile up from chunk to chunk
-    return {name: [float(row[name]) for row in rows] for name in rows[0]}, time.perf_counter() - began
+
+    columns: dict[str, list[float]] = {}
+    failures: list[tuple[int, Failure]] = []
+    for place, row in enumerate(rows):
+        if isinstance(row, Failure):
+            # Tracebacks are long, and only the first is ever shown.
+            failures.append((indices[place], Failure(row.detail) if failures else row))
+            continue
+        for name, figure in row.items():
+            if name not in columns:
+                columns[name] = [math.nan] * len(rows)
+            columns[name][place] = float(figure)
+    return Measured(len(rows), columns, failures, time.perf_counter() - began)
 
 
-def _measure_in_worker(chunk: Chunk, silent: bool) -> tuple[Columns, float]:
-    """A user's part may print. Standard output is for results, and under the app the whole terminal is taken."""
+def _measure_in_worker(chunk: Chunk, silent: bool) -> Measured:
+    """Measure with a part's prints kept aside: standard output is for results, and the app takes the whole terminal."""
     aside = io.StringIO() if silent else sys.stderr
     with redirect_stdout(aside), redirect_stderr(aside):
         return measure_chunk(chunk)
 
 
-def _measured(chunks: list[Chunk], jobs: int, stop: Stop, silent: bool) -> Generator[tuple[Columns, float]]:
-    if jobs == 1 or len(chunks) < 2:
-        yield from (measure_chunk(chunk, stop) for chunk in chunks)
-        return
-    from joblib import Parallel, delayed
-
-    warnings.filterwarnings("ignore", ".*(cancelled|not used).*", module="joblib")
+def _measure_in_workers(chunks: list[Chunk], jobs: int, stop: Stop, silent: bool) -> Generator[Measured]:
     try:
-        tasks = (delayed(_measure_in_worker)(chunk, silent) for chunk in chunks)
-        with handling((signal.SIGINT,), signal.SIG_IGN):  # the workers inherit this, and leave Ctrl+C to us
-            measured = Parallel(jobs, return_as="generator", batch_size=1)(tasks)
-        yield from measured
-    except BrokenExecutor:
-        if stop():
+        with in_workers(_measure_in_worker, ((chunk, silent) for chunk in chunks), jobs, batch_size=1) as measured:
+            if stop():  # it came while the workers were starting
+                raise Interrupted
+            yield from measured
+    except InputError:
+        if stop():  # the app stops a sweep by ending its workers
             raise Interrupted from None
-        raise InputError("a worker process died, perhaps for lack of memory; try fewer --jobs") from None
+        raise
 
 
-def sweep(
-    results: Results, jobs: int = 1, journal: Journal | None = None, stop: Stop = never, *, silent: bool = False
-) -> Iterator[None]:
-    """Fills in the results, yielding after each chunk. Every experiment gets its first chunk before any its second."""
+def _chunks_left(results: Results) -> list[Chunk]:
+    """In an order that fills every cell at the same pace."""
     chunks = [
         (experiment, chunk_of(experiment, first))
         for experiment, done in results.done.items()
         for first in range(done, experiment.count, experiment.chunk_size)
     ]
-    chunks.sort(key=lambda chunk: chunk[1].start / chunk[0].count)
-    with closing(_measured(chunks, 1 if results.study.is_light else jobs, stop, silent)) as measured:
-        for (columns, seconds), chunk in zip(measured, chunks, strict=True):
+    return sorted(chunks, key=lambda chunk: chunk[1].start / chunk[0].count)
+
+
+def uses_workers(results: Results, jobs: int) -> bool:
+    """Whether the work that is left is worth starting other processes for."""
+    return jobs > 1 and not results.study.is_light and len(_chunks_left(results)) > 1
+
+
+def sweep(
+    results: Results, jobs: int = 1, journal: Journal | None = None, stop: Stop = never, *, silent: bool = False
+) -> Generator[None]:
+    """Fill in the results, yielding after each chunk."""
+    chunks = _chunks_left(results)
+    if uses_workers(results, jobs):
+        measurements = _measure_in_workers(chunks, jobs, stop, silent)
+    else:
+        measurements = (measure_chunk(chunk, stop) for chunk in chunks)
+    with closing(measurements):
+        for measured, (experiment, indices) in zip(measurements, chunks, strict=True):
             if journal:
-                journal.write(chunk, columns, seconds)
-            results.add(chunk[0], columns, seconds)
+                journal.write(experiment, indices.start, measured)
+            results.add(experiment, measured)
             yield
             if stop():
                 raise Interrupted

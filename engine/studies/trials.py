@@ -11,13 +11,14 @@ from ..run.answers import Known
 from ..run.driver import Run
 from ..run.pool import finish_together
 from ..run.settings import NO_WATCHER, Settings
+from ..search.task import Reason
 from ..world.exact import Stop, distance
 from ..world.generate import seeded_problem
 from ..world.problem import Problem
-from .design import Cell, Figure, Row, chunk_of
+from .design import Cell, Failure, Figure, Row, chunk_of
 
 _POOL, _POOLED_WORK = 50, 400_000
-_OPTIMUM_BLOCKS = 150
+OPTIMUM_BLOCKS = 150
 """Above this, proving the optimum could take longer than the study."""
 FIGURES = {
     "solved": Figure("solved", "rate"),
@@ -88,16 +89,25 @@ class Trials:
         finish_together(runs, stop)
         return runs
 
-    def measure(self, indices: range, stop: Stop) -> list[Row]:
-        rows = []
+    def measure(self, indices: range, stop: Stop) -> list[Row | Failure]:
+        rows: list[Row | Failure] = []
         for run in self.run(indices, stop):
-            rows.append(self.figures_of(run))
+            result = run.finish()
+            if result.reason is Reason.PART:
+                rows.append(Failure(result.detail, result.traceback))
+            else:
+                rows.append(self.figures_of(run, stop))
             run.release()
         return rows
 
-    def figures_of(self, run: Run) -> Row:
+    def figures_of(self, run: Run, stop: Stop) -> Row:
         result, problem = run.finish(), run.problem
-        optimum = distance(problem.start, problem.goal) if len(problem.blocks) <= _OPTIMUM_BLOCKS else math.nan
+        optimum = math.nan
+        if len(problem.blocks) <= OPTIMUM_BLOCKS:
+            optimum = distance(problem.start, problem.goal, stop)
+        calls = sum(result.calls.values())
+        if run.answerer.simulated:
+            calls -= result.calls["world"]
         moves = math.nan if result.plan is None else len(result.plan)
         return {
             "solved": result.solved,
@@ -106,7 +116,7 @@ class Trials:
             "moves": moves,
             "optimum": optimum,
             "expansions": result.expansions,
-            "calls": sum(result.calls.values()) - result.calls["world"] * run.answerer.simulated,
+            "calls": calls,
         }
 
     def reopen(self, index: int, fields: Mapping[str, Any], stop: Stop) -> Run:
@@ -119,7 +129,7 @@ class Trials:
 
 
 def parts_of(cells: list[Cell]) -> list[tuple[str, str]]:
-    """Raises InputError if a cell's settings cannot run on its problems."""
+    """The roles and names of the parts in use. Raises InputError if a cell's settings cannot run on its problems."""
     parts = set()
     for trials in (cell.experiment for cell in cells):
         assert isinstance(trials, Trials)

@@ -31,25 +31,22 @@ _KEPT = {"best_kept": Figure("best_kept", "share", "prunings")}
 class BeamTrials(Trials):
     """Also holds the value's figures up to the truth."""
 
-    def measure(self, indices: range, stop: Stop) -> list[Row]:
-        runs = self.run(indices, stop)
+    def figures_of(self, run: Run, stop: Stop) -> Row:
         value = look_up("value", self.settings.value).load(Context(self.settings.seed, stop))
-        rows = []
-        for run in runs:
-            problem, rng = run.problem, random.Random(f"states|{run.problem.name}")
-            states = [random_state(rng, problem.blocks) for _ in range(_RANDOM_STATES)]
-            samples = {
-                "picked": [(node.state, node.value) for node in run.tree.expanded if node.valued_at != NEVER],
-                "random": list(zip(states, estimate(value, [(problem, state) for state in states]), strict=True)),
-            }
-            rows.append(row := self.figures_of(run) | _prunings(run))
-            for name, sample in samples.items():
-                errors = [guess - distance(state, problem.goal) for state, guess in sample] or [math.nan]
-                row |= {f"error_{name}": fmean(map(abs, errors)), f"bias_{name}": fmean(errors)}
-        return rows
+        problem, rng = run.problem, random.Random(f"states|{run.problem.name}")
+        states = [random_state(rng, problem.blocks) for _ in range(_RANDOM_STATES)]
+        samples = {
+            "picked": [(node.state, node.value) for node in run.tree.expanded if node.valued_at != NEVER],
+            "random": list(zip(states, estimate(value, [(problem, state) for state in states]), strict=True)),
+        }
+        row = super().figures_of(run, stop) | _prunings(run, stop)
+        for name, sample in samples.items():
+            errors = [guess - distance(state, problem.goal, stop) for state, guess in sample] or [math.nan]
+            row |= {f"error_{name}": fmean(map(abs, errors)), f"bias_{name}": fmean(errors)}
+        return row
 
 
-def _prunings(run: Run) -> Row:
+def _prunings(run: Run, stop: Stop) -> Row:
     """The layers that lost a state, and how many of them kept one as near to the goal as any that they lost."""
     layers: defaultdict[int, list[Node]] = defaultdict(list)
     for node in run.tree.nodes:
@@ -58,11 +55,31 @@ def _prunings(run: Run) -> Row:
     kept = []
     for layer in layers.values():
         if pruned := [node for node in layer if node.fate is Fate.PRUNED]:
-            best = min(distance(node.state, run.problem.goal) for node in layer if node.fate is None)
+            best = min(distance(node.state, run.problem.goal, stop) for node in layer if node.fate is None)
             # The count of misplaced blocks is a lower bound, and spares most of the proofs.
             rivals = (node for node in pruned if run.problem.goal.misplaced(node.state) < best)
-            kept.append(all(distance(node.state, run.problem.goal) >= best for node in rivals))
+            kept.append(all(distance(node.state, run.problem.goal, stop) >= best for node in rivals))
     return {"prunings": len(kept), "best_kept": sum(kept)}
+
+
+def _leaning(results: Results, beam: Cell) -> str:
+    """Whether the value's bias differs between picked and random states, on the problems that have both."""
+    columns = results.column(beam, "bias_picked"), results.column(beam, "bias_random")
+    pairs = [(picked, anywhere) for picked, anywhere in zip(*columns, strict=True) if not math.isnan(picked)]
+    shift = intervals.mean([picked - anywhere for picked, anywhere in pairs])
+    if shift is None:
+        return "The beam expanded no state that it had valued, so the value's bias there is unknown."
+
+    where = "on the states that the beam picked than on random ones"
+    if shift.high < 0:
+        claim = f"is more hopeful {where}"
+    elif shift.low > 0:
+        claim = f"is less hopeful {where}"
+    else:
+        claim = f"cannot be shown to be more or less hopeful {where}"
+    biases = [fmean(column) for column in zip(*pairs, strict=True)]
+    style = "z.2f" if abs(shift.value) >= 0.01 else "z.2g"  # or a small difference would be rounded away
+    return f"The learned value {claim}: a bias of {biases[0]:{style}} against {biases[1]:{style}}."
 
 
 def study(problems: int, seed: int, family: str = "sequence", sizes: Sequence[int] = (7,)) -> Study:
@@ -112,18 +129,7 @@ def study(problems: int, seed: int, family: str = "sequence", sizes: Sequence[in
             sentences.append(
                 f"At {blocks} blocks, with errors of {sizes_of_errors} on random states: {'; '.join(claims)}."
             )
-            picked, anywhere = (results.column(learned[0], f"bias_{name}") for name in ("picked", "random"))
-            shift = intervals.mean([a - b for a, b in zip(picked, anywhere, strict=True)])
-            leaning = (
-                "is more hopeful"
-                if shift and shift.high < 0
-                else "is less hopeful"
-                if shift and shift.low > 0
-                else "cannot be shown to lean otherwise"
-            )
-            biases = " against ".join(results.shown(learned[0], f"bias_{name}") for name in ("picked", "random"))
-            where = "on the states that the beam picked than on random ones"
-            sentences.append(f"The learned value {leaning} {where}: a bias of {biases}.")
+            sentences.append(_leaning(results, learned[0]))
         return sentences
 
     return Study("value", "How the value decides success", tables, conclude, parts_of(cells))

@@ -7,10 +7,13 @@ from dataclasses import dataclass, replace
 from ..debug.mistakes import wrong_predictions
 from ..formats.notation import Notation
 from ..run.driver import Run
+from ..run.parts import fits
 from ..run.settings import Settings
 from ..search.task import Options
+from ..wording import count, listed
+from ..world.exact import Stop
 from ..world.problem import Problem
-from ..world.state import LegalMoves, Move, State, apply_move
+from ..world.state import MAX_BLOCKS, LegalMoves, Move, State, apply_move
 from .design import Cell, Figure, Row, Study, Table, having
 from .results import Results
 from .trials import FIGURES, Generated, Trials, parts_of
@@ -41,31 +44,33 @@ class Rollouts(Trials):
         return moves, state
 
     def settings_for(self, problem: Problem) -> Settings:
-        return replace(
-            self.settings, options=Options(moves=Notation.for_blocks(problem.blocks).plan(self._walk(problem)[0]))
-        )
+        moves = Notation.for_blocks(problem.blocks).plan(self._walk(problem)[0])
+        return replace(self.settings, options=Options(max_depth=self.length, moves=moves))
 
-    def figures_of(self, run: Run) -> Row:
+    def figures_of(self, run: Run, stop: Stop) -> Row:
         last = run.tree.nodes[-1]
         return {"right": last.depth == self.length and last.state == self._walk(run.problem)[1]}
 
 
 @dataclass(frozen=True)
 class Imagined(Trials):
-    def figures_of(self, run: Run) -> Row:
+    def figures_of(self, run: Run, stop: Stop) -> Row:
         wrong, asked = wrong_predictions(run)
-        return super().figures_of(run) | {"predictions": asked, "wrong": wrong}
+        return super().figures_of(run, stop) | {"predictions": asked, "wrong": wrong}
 
 
 def study(problems: int, seed: int, family: str = "sequence", sizes: Sequence[int] = (5, 6, 7)) -> Study:
     walking = Settings("rollout", world=family, seed=seed)
+    walked_sizes, larger = list(sizes), max(sizes) + 1
+    if larger <= MAX_BLOCKS and fits("world", family, larger):
+        walked_sizes.append(larger)
     walks = [
         Cell(
             {"part": "rollout", "blocks": blocks, "moves": length},
             Rollouts(walking, Generated(blocks, seed, problems), length),
             _RIGHT,
         )
-        for blocks in [*sizes, *[max(sizes) + 1] * (max(sizes) != 12)]
+        for blocks in walked_sizes
         for length in _LENGTHS
     ]
 
@@ -114,9 +119,16 @@ def study(problems: int, seed: int, family: str = "sequence", sizes: Sequence[in
             + results.versus(one, having(once, search=one.fields["search"], blocks=middle)[0], ("MPC", "planning once"))
             for one in having(replanned, blocks=middle)
         ]
+        planning_once = f"Planning once, at {listed([str(blocks) for blocks in sizes])} blocks"
+        if claimed:
+            outcome = (
+                f"of {count(claimed, 'plan')} claimed in the model, {claimed - verified:,} failed in the simulator"
+            )
+        else:
+            outcome = "no search claimed a plan"
         return [
             f"At {middle} blocks, {compounding}.",
-            f"Of {claimed:,} plans claimed in the model, {claimed - verified:,} failed in the simulator.",
+            f"{planning_once}: {outcome}.",
             f"At {middle} blocks: {'; '.join(claims)}.",
         ]
 

@@ -16,10 +16,14 @@ from ...engine.monkeys.episode import MOST_ROUNDS, MOST_TRAJECTORIES, TASKS, TEM
 from ...engine.monkeys.selection import METHODS
 from ...engine.nets.recipe import FAMILY_NAMES
 from ...engine.run.options import one_of, real_number, whole_number
-from .output import checked
+from .output import checked, complain
 from .sweeping import add_sweep_arguments, run_study
 
 _ONLY_FOR = {"correlation": "arithmetic", "selector": "blocks", "blocks": "blocks", "moves": "blocks"}
+_UNUSED_BY = {
+    "coverage": ("method", "selector", "duplicates"),
+    "lab": ("problems", "jobs", "json", "csv", "chart"),
+}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -56,6 +60,9 @@ def run(arguments: Namespace) -> int:
     for name, task in _ONLY_FOR.items():
         if name in given and task != arguments.task:
             raise InputError(f"--{name} goes with --task {task}")
+    for name in _UNUSED_BY.get(arguments.table, ()):
+        if getattr(arguments, name):
+            complain(f"--{name} is not used by monkeys {arguments.table}")
     defaults: dict[str, Any] = {
         "temperature": TEMPERATURES[arguments.task],
         "rounds": 8 if arguments.table == "coverage" else 4,

@@ -11,7 +11,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...engine.errors import InputError
 from ...engine.formats.problem_file import load_problem
@@ -20,14 +20,14 @@ from ...engine.run.options import OPTIONS, one_of, whole_number
 from ...engine.run.parts import ROLES
 from ...engine.run.searches import SEARCHES
 from ...engine.run.settings import Settings
+from ...engine.studies import custom
 from ...engine.studies.catalogue import PROBLEMS, STUDIES, named_study
+from ...engine.studies.design import Study
+from ...engine.studies.trials import Generated, Listed
 from ...engine.world.problem import Problem
 from ...engine.world.state import MAX_BLOCKS
 from .output import checked
 from .sweeping import add_sweep_arguments, run_study
-
-if TYPE_CHECKING:
-    from ...engine.studies.design import Study
 
 _AXES: dict[str, Callable[[str], Any]] = {"search": one_of(*SEARCHES)} | dict.fromkeys(ROLES, str)
 _AXES |= {name: info.parse for name, info in OPTIONS.items() if name != "moves"}
@@ -51,6 +51,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--blocks", type=checked(_sizes), action="extend", metavar="N,N", help="the sizes")
     group = parser.add_argument_group("custom only; see blockstep solve --help for their meanings")
     group.add_argument("--folder", type=Path, metavar="DIR", help="use the problem files in and below this folder")
+    group.add_argument("--traceback", action="store_true", help="print the first traceback if your own part fails")
     for name, parse in _AXES.items():
         group.add_argument(f"--{name.replace('_', '-')}", type=_list_of(parse), action="extend", metavar="A,B")
 
@@ -58,9 +59,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     axes = {name: list(dict.fromkeys(values)) for name in _AXES if (values := getattr(arguments, name))}
     if arguments.name == "custom":
-        return run_study(_custom(arguments, axes), arguments)
-    if extra := [*axes, *["folder"] * bool(arguments.folder)]:
-        raise InputError(f"--{extra[0].replace('_', '-')} goes with study custom")
+        return run_study(_custom(arguments, axes), arguments, show_traceback=arguments.traceback)
+    for name in (*_AXES, "folder"):
+        if getattr(arguments, name):
+            raise InputError(f"--{name.replace('_', '-')} goes with study custom")
     problems = arguments.problems or PROBLEMS
     return run_study(
         named_study(arguments.name, problems, arguments.seed, arguments.family, arguments.blocks or ()), arguments
@@ -68,9 +70,6 @@ def run(arguments: Namespace) -> int:
 
 
 def _custom(arguments: Namespace, axes: dict[str, list[Any]]) -> Study:
-    from ...engine.studies import custom
-    from ...engine.studies.trials import Generated, Listed
-
     base = Settings(family=arguments.family, seed=arguments.seed)
     if arguments.folder is None:
         sizes = sorted(set(arguments.blocks or _CUSTOM_SIZES))

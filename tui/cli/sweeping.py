@@ -3,22 +3,27 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
-from contextlib import redirect_stdout
+from contextlib import ExitStack, closing, redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy from rich.console import Console, Group
+lazy from rich.live import Live
 
 from ...engine.errors import InputError
 from ...engine.formats.files import write_atomically
 from ...engine.run.options import whole_number
-from ...engine.signals import STOPS, handling, interrupt_once
+from ...engine.run.parts import look_up
+from ...engine.signals import STOPS, ending_at_once, handling, interrupt_once
+from ...engine.studies import reports
+from ...engine.studies.design import Study, percent
+from ...engine.studies.results import Results
+from ...engine.studies.sweep import Journal, default_jobs, sweep, uses_workers
+from ...engine.wording import printable
 from .destinations import CSV, PICTURE, check_outputs, inputs_of
-from .output import OK, checked, complain
-
-if TYPE_CHECKING:
-    from ...engine.studies.design import Study
-    from ...engine.studies.results import Results
-    from ...engine.studies.sweep import Journal
-    from ..ink import Line
+from .output import FAILED, OK, checked, complain
+lazy from ..ink import Line, paragraph, terminal_text
+lazy from ..widgets.study import Pace, plot_lines, table_lines
+lazy from . import open_app
 
 _PLOT_ROWS, _WIDEST = 12, 110
 
@@ -36,44 +41,27 @@ def add_sweep_arguments(parser: ArgumentParser) -> None:
 
 
 def _check_outputs(arguments: Namespace) -> None:
-    """Before the work, not after it."""
-    from ...engine.studies.reports import CHART_FORMATS, check_charts
-
+    """Refuse outputs that cannot be written, before the work instead of after it."""
     if arguments.app and (arguments.json or arguments.csv or arguments.chart):
         raise InputError("--app prints and writes nothing; press s there to save")
     check_outputs(inputs_of(arguments), [(arguments.csv, CSV), (arguments.chart, PICTURE)])
     if arguments.chart:
-        if arguments.chart.suffix.lower()[1:] not in CHART_FORMATS:
+        if arguments.chart.suffix.lower()[1:] not in reports.CHART_FORMATS:
             raise InputError(f"{arguments.chart} must end in .svg or .png")
-        check_charts()
+        reports.check_charts()
 
 
-def run_study(study: Study, arguments: Namespace) -> int:
-    from ...engine.studies import reports
-    from ...engine.studies.results import Results
-    from ...engine.studies.sweep import Journal, default_jobs
-
+def run_study(study: Study, arguments: Namespace, *, show_traceback: bool = False) -> int:
+    """Run a study, and print and write its results. The status is FAILED if a part failed."""
     _check_outputs(arguments)
     jobs = arguments.jobs or default_jobs()
     for notice in study.notices:
         complain(notice)
     if arguments.app:
-        from . import open_app
-
         app = open_app.default_app()
         app.on_ready_do = lambda: app.places.open_study(study, jobs)
         return open_app.show(app)
-    results, journal = Results(study), Journal(study)
-    journal.read_into(results)
-    if results.progress:
-        complain(f"carrying on from {results.progress:.0%}")
-    try:
-        with handling(STOPS, interrupt_once), redirect_stdout(sys.stderr):
-            _sweep_on_show(results, jobs, journal)
-    except KeyboardInterrupt:
-        can_resume = journal.is_kept and results.progress > 0
-        complain(f"stopped at {results.progress:.0%}" + "; the same command carries on from there" * can_resume)
-        raise
+    results = _finish(study, jobs)
     if arguments.csv:
         write_atomically(arguments.csv, reports.to_csv(results))
     if arguments.chart:
@@ -82,63 +70,78 @@ def run_study(study: Study, arguments: Namespace) -> int:
         print(*(json.dumps(results.record(cell)) for cell in study.cells), sep="\n")
     else:
         _print(results)
-    return OK
+    failures = results.failure_sentences()
+    if failures and (arguments.json or not sys.stdout.isatty()):  # otherwise they are on the screen already
+        complain(failures[0])
+    if show_traceback:
+        for line in results.first_traceback().splitlines():
+            print(printable(line), file=sys.stderr)
+    return FAILED if failures else OK
+
+
+def _finish(study: Study, jobs: int) -> Results:
+    """Carry on from the journal until every cell is full."""
+    with ending_at_once():
+        results, journal = Results(study), Journal(study)
+    journal.read_into(results)
+    if results.progress:
+        complain(f"carrying on from {percent(results.progress)}")
+
+    # The journal is always up to date, so only workers need a tidy end. A user's part may never let a handler run.
+    has_slow_part = any(look_up(role, name).slow for role, name in study.parts)
+    runs_it_here = has_slow_part and not uses_workers(results, jobs)
+    on_stop = ending_at_once() if runs_it_here else handling(STOPS, interrupt_once)
+    try:
+        with on_stop, redirect_stdout(sys.stderr):
+            _sweep_on_show(results, jobs, journal)
+    except KeyboardInterrupt:
+        message = f"stopped at {percent(results.progress)}"
+        if journal.is_kept and results.progress > 0:
+            message += "; the same command carries on from there"
+        complain(message)
+        raise
+    return results
 
 
 def _report(results: Results, width: int, plots: bool) -> list[Line]:
-    from ..ink import paragraph
-    from ..widgets.study import plot_lines, table_lines
-
-    study = results.study
-    lines: list[Line] = [
-        [
-            (study.title, "bold"),
-            (f" · {max(each.count for each in study.experiments):,} problems a cell · 95% intervals", "dim"),
-        ],
-        [],
-    ]
+    """The tables so far, and the closing sentences once they are full."""
+    study, plot_width = results.study, min(width, _WIDEST)
+    lines: list[Line] = [[(study.title, "bold"), (f" · {results.problems_in_words()} · 95% intervals", "dim")], []]
     for table in study.tables:
         lines += [[(table.title, "primary bold")], *table_lines(results, table, width)[0], []]
         if plots and table.charted:
-            lines += [*plot_lines(results, table, min(width, _WIDEST), max(_PLOT_ROWS, len(table.entries) + 1)), []]
-    for sentence in study.conclude(results) if results.progress == 1 else ():
-        lines += paragraph([(sentence, "")], min(width, _WIDEST))
+            lines += [*plot_lines(results, table, plot_width, max(_PLOT_ROWS, len(table.entries) + 1)), []]
+    if results.progress == 1:
+        for sentence in study.conclude(results):
+            lines += paragraph([(sentence, "")], plot_width)
     return lines
 
 
 def _sweep_on_show(results: Results, jobs: int, journal: Journal) -> None:
-    from ...engine.studies.sweep import sweep
-
-    if not sys.stderr.isatty():
-        for _ in sweep(results, jobs, journal):
+    """Sweep, with live tables if standard error is a terminal."""
+    with ExitStack() as stack:
+        if sys.stderr.isatty():
+            live = stack.enter_context(_live_tables(results))
+            live.console.show_cursor()  # a stop may end the process before it could be shown again
+        for _ in stack.enter_context(closing(sweep(results, jobs, journal))):
             pass
-        return
-    from rich.console import Console, Group
-    from rich.live import Live
 
-    from ..ink import terminal_text
-    from ..widgets.study import Pace
 
+def _live_tables(results: Results) -> Live:
     console, pace = Console(stderr=True), Pace(results)
 
     def render() -> Group:
         lines = _report(results, console.width, plots=True)[: max(0, console.height - 2)]
-        return Group(
-            *map(terminal_text, [*lines, [*pace.line(min(console.width, _WIDEST) - 16), (" · Ctrl+C stops", "dim")]])
-        )
+        lines.append([*pace.line(min(console.width, _WIDEST) - 16), (" · Ctrl+C stops", "dim")])
+        return Group(*map(terminal_text, lines))
 
-    with Live(console=console, get_renderable=render, refresh_per_second=2, transient=True):
-        for _ in sweep(results, jobs, journal):
-            pass
+    return Live(console=console, get_renderable=render, refresh_per_second=2, transient=True)
 
 
 def _print(results: Results) -> None:
-    if not sys.stdout.isatty():
-        print(*("".join(text for text, _ in line).rstrip() for line in _report(results, 10_000, plots=False)), sep="\n")
+    if sys.stdout.isatty():
+        console = Console()
+        console.print(*map(terminal_text, _report(results, console.width, plots=True)), sep="\n")
         return
-    from rich.console import Console
-
-    from ..ink import terminal_text
-
-    console = Console()
-    console.print(*map(terminal_text, _report(results, console.width, plots=True)), sep="\n")
+    for line in _report(results, 10_000, plots=False):
+        print("".join(text for text, _ in line).rstrip())

@@ -14,12 +14,22 @@ _LONGEST_LABEL = 40
 
 
 def _entry(results: Results, entry: Entry | None, intervals: bool) -> Line:
-    if entry is None or not (estimate := results.estimate(*entry)):
-        return [("…" if entry and not results.done[entry.cell.experiment] else "·", "dim")]
-    figure, experiment = entry.cell.figures[entry.figure], entry.cell.experiment
+    """One figure with its interval, or with a mark if a part failed in its cell."""
+    if entry is None:
+        return [("·", "dim")]
+    estimate, experiment = results.estimate(*entry), entry.cell.experiment
+    if failed := len(results.failures(entry.cell)):
+        if failed >= results.done[experiment] or estimate is None:
+            return [("part failed" if intervals else "error", "bad")]
+        return [(results.shown(*entry), "warn"), (" ! error" if intervals else "!", "bad")]
+    if estimate is None:
+        return [("·" if results.done[experiment] else "…", "dim")]
+    figure = entry.cell.figures[entry.figure]
     value = (figure.show(estimate.value), "bold" if results.done[experiment] == experiment.count else "")
-    if math.isnan(estimate.low) or not intervals:
+    if not intervals:
         return [value]
+    if math.isnan(estimate.low):
+        return [value, (" " * 8, "")]
     if figure.kind == "rate":
         return [value, (f" {100 * estimate.low:.0f}–{100 * estimate.high:.0f}".ljust(8), "dim")]
     return [value, (f" ±{figure.show(estimate.high - estimate.value)}".ljust(8), "dim")]
@@ -58,7 +68,7 @@ def plot_lines(results: Results, table: Table, width: int, height: int) -> list[
         return _bars(results, table, width, height)
     series = []
     for index, (name, row) in enumerate(table.entries.items()):
-        points = sorted((float(x), each.value) for x, entry in row.items() if (each := results.estimate(*entry)))
+        points = sorted((float(x), each.value) for x, entry in row.items() if (each := results.plotted(*entry)))
         series.append(Series(printable(table.row_label(name)), points, *LOOKS[index % len(LOOKS)]))
     y_range = (0.0, 1.0) if figure.kind == "rate" else None
     return draw_plot(series, width, height, table.columns, y_range=y_range, show_y=figure.show)
@@ -70,7 +80,7 @@ def _bars(results: Results, table: Table, width: int, height: int) -> list[Line]
     room = max(2, (width - labels) // len(columns))
 
     def size(entry: Entry | None) -> float:
-        estimate = results.estimate(*entry) if entry else None
+        estimate = results.plotted(*entry) if entry else None
         return abs(estimate.value) if estimate else 0
 
     def scale(column: Any) -> float:
@@ -88,7 +98,11 @@ def _bars(results: Results, table: Table, width: int, height: int) -> list[Line]
     for name, row in grid.items():
         line = fitted([(f" {printable(table.row_label(name))}", "")], labels)
         for index, column in enumerate(columns):
-            cells = round((room - 2) * size(row.get(column)) / scales[index])
+            entry = row.get(column)
+            if entry and results.failures(entry.cell):
+                line += fitted([("part failed", "bad")], room)
+                continue
+            cells = round((room - 2) * size(entry) / scales[index])
             line += fitted([("▇" * cells, LOOKS[index % len(LOOKS)][1]), ("·" * (room - 2 - cells), "faint")], room)
         lines.append(line)
     return lines[:height]
@@ -105,7 +119,7 @@ class Pace:
         left = (
             (time.monotonic() - self.began) * (1 - done) / (done - self.head_start) if done > self.head_start else None
         )
-        words = f" {done:4.0%}" + ("" if left is None else f" · {math.ceil(left):,} s left")
+        words = f" {math.floor(100 * done):3}%" + ("" if left is None else f" · {math.ceil(left):,} s left")
         room = max(1, width - 22)
         return [
             (" " + "━" * round(room * done), "primary"),

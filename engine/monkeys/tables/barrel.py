@@ -22,7 +22,7 @@ class _Barrel(Episodes):
         warm = self.setup.temperature
         settings = (("A", warm, 3e10), ("B", warm + 0.3, 3e10), ("C", max(0, warm - 0.2), 2e10))
         return [
-            System(name, temperature, family * (kind == "different"), size)
+            System(name, temperature, family if kind == "different" else 0, size)
             for family, (name, temperature, size) in enumerate(settings)
         ]
 
@@ -58,8 +58,9 @@ def barrel(setup: Setup, problems: int) -> Study:
         sentences = []
         for kind in _KINDS:
             *alone, equal, whole = having(cells, systems=kind)
-            best = max(alone, key=lambda cell: sum(results.column(cell, cell.figures["solved"].column)))
-            rival = f"the best alone, {best.fields['candidates']}"
+            solved = {cell: sum(results.column(cell, cell.figures["solved"].column)) for cell in alone}
+            best, *tied = [cell for cell in alone if solved[cell] == max(solved.values())]
+            rival = f"{'one of the best' if tied else 'the best'} alone, {best.fields['candidates']}"
             claims = (
                 results.versus(whole, best, ("the whole pool", rival)),
                 results.versus(equal, best, ("a pool of equal count", "it")),
@@ -67,6 +68,9 @@ def barrel(setup: Setup, problems: int) -> Study:
             sentences.append(
                 f"With systems that err {'alike' if kind == 'alike' else 'differently'}, {'; '.join(claims)}."
             )
+        if setup.trajectories < 3:
+            drawn_on = "A" if setup.trajectories == 1 else "A and B"
+            sentences.append(f"The pool of equal count is too small for all three systems, and holds only {drawn_on}.")
         return sentences
 
     return experiment.study("barrel", "Pooling three systems' candidates", tables, conclude)

@@ -44,16 +44,17 @@ def coverage(setup: Setup, problems: int) -> Study:
 
     def conclude(results: Results) -> list[str]:
         sentences = []
-        for name, fixed, most in (
-            ("rounds", "trajectories", setup.trajectories),
-            ("trajectories", "rounds", setup.rounds),
+        for name, fixed, one, most in (
+            ("rounds", "trajectories", "trajectory", setup.trajectories),
+            ("trajectories", "rounds", "round", setup.rounds),
         ):
             line = having(cells, **{fixed: most})
             steps = [
                 results.versus(after, before, (str(after.fields[name]), str(before.fields[name])), "coverage")
                 for before, after in pairwise(line)
             ]
-            sentences += [f"More {name}, at {most} {fixed}: {'; '.join(steps)}."] * bool(steps)
+            if steps:
+                sentences.append(f"More {name}, at {most} {one if most == 1 else fixed}: {'; '.join(steps)}.")
         return sentences
 
     return experiment.study("coverage", "Parallel trajectories against serial rounds", tables, conclude)

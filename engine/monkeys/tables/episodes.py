@@ -42,9 +42,12 @@ class Episodes:
         return row
 
     def measure(self, indices: range, stop: Stop) -> list[Row]:
-        if stop():
-            raise Interrupted
-        return [self.row(index) for index in indices]
+        rows = []
+        for index in indices:
+            if stop():
+                raise Interrupted
+            rows.append(self.row(index))
+        return rows
 
     def label(self, index: int) -> str:
         return f"problem {index + 1}"

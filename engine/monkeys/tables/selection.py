@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from ...studies.design import Row, Study, Table, having
 from ...studies.results import Results
+from ...wording import count
 from ..episode import Episode, Setup
 from ..selection import METHODS, ORACLE
 from .episodes import Episodes, Key, column
@@ -42,7 +43,7 @@ def selection(setup: Setup, problems: int, depths: Sequence[int], methods: Seque
     ]
     tables = [
         Table(
-            f"Solved, picking among {setup.trajectories} candidates",
+            f"Solved, picking among {count(setup.trajectories, 'candidate')}",
             cells,
             "method",
             ["solved"],
@@ -67,7 +68,8 @@ def selection(setup: Setup, problems: int, depths: Sequence[int], methods: Seque
                 for one, other in pairs
                 if {one, other} <= named.keys()
             ]
-            sentences += [f"At L = {depth}, {'; '.join(claims)}."] * bool(claims)
+            if claims:
+                sentences.append(f"At L = {depth}, {'; '.join(claims)}.")
         return sentences
 
     return experiment.study("selection", "Picking one candidate without the truth", tables, conclude)

@@ -18,7 +18,7 @@ from blockstep.engine.run.parts import shipped_guide
 from blockstep.engine.search.beam import Pruned
 from blockstep.engine.studies import custom, intervals
 from blockstep.engine.studies.catalogue import named_study
-from blockstep.engine.studies.design import having
+from blockstep.engine.studies.design import having, percent
 from blockstep.engine.studies.results import Results
 from blockstep.engine.studies.sweep import Journal, sweep
 from blockstep.engine.studies.trials import Generated
@@ -177,6 +177,7 @@ def test_a_folder_with_a_bad_file_a_csv_and_charts(cli, file):
         ("custom --folder nowhere", "holds no problem"),
         ("value --chart a.gif", "must end in .svg or .png"),
         ("value --csv nowhere/a.csv", "cannot write"),
+        ("custom --search greedy,astar --width 2", "no search in this study takes --width; it runs greedy and astar"),
         ("value --problems 0", "whole number"),
     ],
 )
@@ -185,9 +186,24 @@ def test_bad_settings_are_refused_before_any_work(words, message, cli):
     assert (status, out, error.count("\n"), message in error) == (2, "", 1, True)
 
 
+def test_a_part_that_no_search_asks_gets_a_notice(cli):
+    status, _, error = cli("study", "custom", "--search", "astar", "--policy", "uniform", "--problems", 1, "--jobs", 1)
+    assert (status, "--policy is not used" in error) == (0, True)
+
+
+def test_rounding_never_makes_nearly_all_into_all_or_a_few_into_none():
+    shares = (0, 0.00004, 0.004, 0.5, 0.996, 0.9996, 1)
+    assert [*map(percent, shares)] == ["0%", "0.004%", "0.4%", "50%", "99.6%", "99.96%", "100%"]
+
+
+def test_problems_that_agree_give_no_interval_instead_of_an_empty_one():
+    assert math.isnan(intervals.mean([3, 3]).low)
+    assert math.isnan(intervals.ratio([1, 0, 0], [3, 0, 0]).low)
+
+
 def test_intervals_agree_with_the_textbook():
     assert intervals.rate([1] * 81 + [0] * 182) == pytest.approx((0.308, 0.2553, 0.3662), abs=1e-4)
-    assert intervals.mean([1, 2, 3, 4, 5, 6, math.nan]) == pytest.approx((3.5, 1.537, 5.463), abs=0.02)
+    assert intervals.mean([1, 2, 3, 4, 5, 6, math.nan]) == pytest.approx((3.5, 1.537, 5.463), abs=0.003)
     assert [intervals.differ([1] * wins, [0] * wins) for wins in (0, 5, 6)] == [False, False, True]
     assert (intervals.ratio([1, 2], [0, 0]), intervals.rate([])) == (None, None)
 

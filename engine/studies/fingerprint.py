@@ -1,0 +1,113 @@
+"""A digest of everything that a study's figures depend on, so that unfinished work is resumed only if it still fits."""
+
+import ast
+import hashlib
+from collections.abc import Iterator
+from importlib.metadata import version
+from pathlib import Path
+
+from ..nets.card import SUFFIX, shipped_path
+from ..run.parts import look_up
+from .design import Study
+lazy from ..nets import pretrained
+
+_ENGINE = Path(__file__).parent.parent
+_LANGUAGE_MODEL = "hf:"
+
+
+class Fingerprint:
+    """Covers the settings and problems, blockstep's version, engine and models, and the content of the user's parts."""
+
+    def __init__(self, study: Study) -> None:
+        shipped = shipped_path("sequence", "policy").parent
+        ours = [*sorted(_ENGINE.rglob("*.py")), *sorted(shipped.glob(f"*{SUFFIX}"))]
+        facts: list[object] = [version("blockstep"), study.experiments, [_digest(file) for file in ours]]
+
+        files: set[Path] = set()
+        for role, name in study.parts:
+            if name.startswith(_LANGUAGE_MODEL):
+                folder = pretrained.folder_of(name.removeprefix(_LANGUAGE_MODEL))
+                files.update(file.absolute() for file in folder.iterdir() if file.is_file())
+                facts.append(pretrained.chosen_placement())
+            elif file := look_up(role, name).file:
+                files.update(files_behind(file))
+        self._times = {file: _change_time(file) for file in files}
+        self._digests = {file: _digest(file) for file in sorted(files)}
+        facts.append(self._digests)
+        self.digest = hashlib.sha256(repr(facts).encode(errors="backslashreplace")).hexdigest()
+        self._loaded_again = [file for file in sorted(files) if file.suffix in (".py", SUFFIX)]
+
+    def changed_file(self) -> Path | None:
+        """A part's code or checkpoint that is no longer what it was. Other files, such as a log, may change."""
+        for file in self._loaded_again:
+            if (time := _change_time(file)) != self._times[file]:
+                if _digest(file) != self._digests[file]:
+                    return file
+                self._times[file] = time
+        return None
+
+
+def files_behind(part: Path) -> set[Path]:
+    """A part's file and, if it is Python, the files that it imports from beside it or names in a string.
+
+    The code is read and never run. It may find more files than the part uses, which only makes a study start afresh.
+    """
+    part = part.resolve()
+    found, unread = {part}, [part]
+    while unread:
+        source = unread.pop()
+        if source.suffix != ".py":
+            continue
+        packages = [folder for folder in source.parents if folder.is_relative_to(part.parent)]
+        for name in set(_names_in(source)):
+            for folder in {*packages, source.parent, Path.cwd()}:
+                new = set(_files_called(name, folder)) - found
+                found |= new
+                unread += new
+    return found
+
+
+def _names_in(source: Path) -> Iterator[str]:
+    """The modules that a Python file imports, and its strings."""
+    try:
+        tree = ast.parse(source.read_bytes())
+    except OSError, SyntaxError, ValueError:
+        return  # loading the part will say what is wrong
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module or ''}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+            yield node.value
+
+
+def _files_called(name: str, folder: Path) -> list[Path]:
+    """The files that a name could stand for: as a path, a folder of modules, or a module with its packages."""
+    candidates = [folder / name]
+    module = folder
+    for word in filter(str.isidentifier, name.split(".")):
+        module /= word
+        candidates += [module.with_suffix(".py"), module / "__init__.py"]
+    try:
+        if name.strip("./"):
+            candidates += (folder / name).glob("*.py")
+        return [path.resolve() for path in candidates if path.is_file()]
+    except OSError, ValueError:  # most strings are no path at all
+        return []
+
+
+def _digest(file: Path) -> str | None:
+    try:
+        with file.open("rb") as content:
+            return hashlib.file_digest(content, "sha256").hexdigest()
+    except OSError:
+        return None
+
+
+def _change_time(file: Path) -> tuple[int, int] | None:
+    try:
+        status = file.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_ctime_ns
