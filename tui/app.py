@@ -79,6 +79,7 @@ class BlockstepApp(App[None]):
         return super().get_driver_class() if sys.platform == "win32" else TerminalDriver
 
     def on_mount(self) -> None:
+        self.app_resume_signal.subscribe(self, lambda _: self.refresh(layout=True))  # the shell has used the screen
         self.on_ready_do()
 
     def on_unmount(self) -> None:

@@ -6,11 +6,15 @@ import signal
 import subprocess
 import sys
 import termios
+import time
 from contextlib import suppress
 from pathlib import Path
 
 import pyte
 import pytest
+
+from blockstep.engine.run.saved import load_run
+from blockstep.tui.terminal import InputDecoder
 
 LEAVE_FULL_SCREEN = b"\x1b[?1049l"
 PATIENCE = 60
@@ -107,3 +111,96 @@ def test_quitting_keeps_an_edit_and_a_recording(start, cli, tmp_path):
     (problem,), (script,) = ([*(tmp_path / folder).iterdir()] for folder in ("problems", "recordings"))
     script.write_text(script.read_text() + "expect 3 blocks")
     assert ("start: ab;c" in problem.read_text(), cli("record", script, "--check")[0]) == (True, 0)
+
+
+PLAIN = ("--start", "ac;b", "--goal", "abc", "--search", "astar", "--watch", "none")
+ENDLESS_LATER = """
+import pathlib
+def value(state, goal):
+    while state != (("a", "c"), ("b",)):
+        pathlib.Path(__file__).with_name("stalled").touch()
+    return 0
+"""
+
+
+def test_stray_bytes_and_old_mouse_reports_are_not_keys(start):
+    terminal = start(*PLAIN)
+    terminal.wait_for("Press space")
+    terminal.send(b"\x1b[MC\x900\x1b[M qq\xe9 ")  # a move, a click at column 81, and a Latin-1 letter before a space
+    terminal.wait_for("step 1 ")
+    terminal.send(b"g\x1be+\r")
+    terminal.wait_for("4 blocks")
+    assert terminal.child.poll() is None
+
+
+def test_a_closed_terminal_ends_the_app_and_keeps_the_edit(start, tmp_path):
+    terminal = start(*PLAIN)
+    terminal.wait_for("Press space")
+    terminal.send(b"e+")
+    terminal.wait_for("4 blocks")
+    terminal.hang_up()
+    assert terminal.child.wait(PATIENCE) == 128 + signal.SIGHUP
+    (problem,) = (tmp_path / "problems").iterdir()
+    assert "start: ac;b;d" in problem.read_text()
+
+
+def test_an_endless_part_does_not_delay_the_end_or_lose_the_branch(start, file, tmp_path):
+    part = file("mine.py", ENDLESS_LATER)
+    terminal = start(*PLAIN, "--value", part)
+    terminal.wait_for("Press space")
+    terminal.send(b"x\r\r")
+    terminal.wait_for("branch, 1 edit")
+    deadline = time.monotonic() + PATIENCE
+    while not part.with_name("stalled").exists():
+        assert time.monotonic() < deadline
+        if select.select([terminal.master], [], [], 0.02)[0]:
+            terminal.read()
+    terminal.send(b"\x03")
+    assert terminal.exit_status() == 0
+    (branch,) = (tmp_path / "runs").iterdir()
+    run = load_run(branch).run
+    assert (len(run.edits), run.result) == (1, None)
+
+
+def test_ctrl_z_suspends_except_in_the_editor(start):
+    terminal = start(*PLAIN)
+    terminal.wait_for("Press space")
+    terminal.send(b"e+")
+    terminal.wait_for("4 blocks")
+    terminal.send(b"\x1a")
+    terminal.wait_for("3 blocks")
+    terminal.send(b"\x1b\x1a")
+    while LEAVE_FULL_SCREEN not in terminal.output:
+        terminal.read()
+    assert os.WIFSTOPPED(os.waitpid(terminal.child.pid, os.WUNTRACED)[1])
+    terminal.screen.reset()
+    terminal.child.send_signal(signal.SIGCONT)
+    terminal.wait_for("Press space")
+    terminal.send(b" ")
+    terminal.wait_for("step 1 ")
+
+
+@pytest.mark.parametrize("environment", [{"TERM": "dumb"}, {"PYTHONIOENCODING": "cp1252"}])
+def test_a_terminal_that_cannot_show_the_app_gets_one_line(start, environment):
+    terminal = start(*PLAIN, **environment)
+    assert terminal.exit_status() == 2
+    (line,) = terminal.output.splitlines()
+    assert line.endswith(b"use blockstep solve or blockstep shot")
+
+
+def test_a_crash_has_a_failing_status_and_keeps_the_edit(start, file, tmp_path):
+    part = file("mine.py", "from blockstep.tui.draft import Draft\nDraft.redo = lambda _: 1 / 0\nvalue = lambda *_: 0")
+    terminal = start(*PLAIN, "--value", part)
+    terminal.wait_for("Press space")
+    terminal.send(b" ")
+    terminal.wait_for("step 1 ")
+    terminal.send(b"e+U")
+    assert terminal.exit_status() == 1
+    assert b"ZeroDivisionError" in terminal.output
+    assert len(list((tmp_path / "problems").iterdir())) == 1
+
+
+@pytest.mark.parametrize("cut", range(1, 8))
+def test_a_mouse_report_is_dropped_wherever_a_read_ends(cut):
+    data, decoder = b"a\x1b[M q\x90b", InputDecoder()
+    assert decoder.feed(data[:cut]) + decoder.feed(data[cut:]) + decoder.flush() == "ab"
