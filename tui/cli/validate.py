@@ -75,9 +75,10 @@ def _excess(problem: Problem, plan: CheckedPlan, seconds: float) -> tuple[dict[s
     low, high = solution.lower_bound, min(solution.upper_bound, moves)
     if low < high:
         fields = {"optimal": None, "excess": None, "lower_bound": low, "upper_bound": high}
-        return fields, f"{moves - high} to {moves - low} more than the optimum, which is between {low} and {high}"
+        excess = f"{moves - high:,} to {moves - low:,} more than the optimum"
+        return fields, f"{excess}, which is between {low:,} and {high:,}"
     if moves > low:
-        words = f"{moves - low} more than the optimum of {low}"
+        words = f"{moves - low:,} more than the optimum of {low:,}"
     elif plan.has_half_moves:
         words = "which is optimal in moves, though not always in actions"
     else:

@@ -84,6 +84,7 @@ _LABEL = re.compile(
     r"(?P<number>\d{1,18}(?:\.\d{1,18})?)(?P<letter>[a-z](?=[.):]))?"
     r"(?P<mark>\** *[.:)\],|—–-](?!\d)|(?=\s)|$)"
 )
+_AFTER_A_NUMBER = re.compile(r"[.:)]\s*\S")
 _DURATION = re.compile(r"\s*\[(?:d:)?\s*(\d{1,18}(?:\.\d{1,18})?)[^\]]{0,30}\]")
 _LINK = re.compile(r"(?:[\s,.;`\"'*|&→⇒>=\[\]✓✔✅-]|\b(?:and|then|next|finally)\b)*+")
 _INNER_LABEL = re.compile(r"(?:step )?(\d{1,18})([.):])[\s*`]*$")
@@ -100,7 +101,7 @@ _NEARBY = 200
 
 
 def read_lines(text: str, vocabulary: Vocabulary, find: Finder) -> list[Line]:
-    """The lines that are not blank. Fences and marks are not kept, but each line knows which ones it is in."""
+    """The lines that matter. Each knows which code fences or marks it is in."""
     lines: list[Line] = []
     for passage, is_marked, written in _passages(text):
         whole = "\n".join(row for _, row in written)
@@ -148,7 +149,10 @@ def _passages(text: str) -> Iterator[tuple[int, bool, list[tuple[int, str]]]]:
 def _read_rows(rows: list[tuple[int, str]], vocabulary: Vocabulary, find: Finder) -> Iterator[Line]:
     follows_blank = True
     for number, row in rows:
-        if text := row.strip():
+        text = row.strip()
+        if _COMMENT.match(text) and not (english.COMMENT_DIVIDES.match(text) or english.FINAL.search(text)):
+            continue
+        if text:
             indent = len(row) - len(row.lstrip())
             line = Line(number, text, follows_blank=follows_blank, indent=indent)
             _take_apart(line, vocabulary, find)
@@ -165,8 +169,12 @@ def _take_apart(line: Line, vocabulary: Vocabulary, find: Finder) -> None:
         raise refusal(line.number, text, "is JSON among other text; give the JSON alone, or in a code fence")
     if text.startswith("|"):
         text = _table_row(text, vocabulary)
-    text = _take_label(line, _take_decoration(line, text))
-    _take_steps(line, text, list(find(text, line.number, vocabulary)))
+    found = list(find(text, line.number, vocabulary))
+    # Where blocks have names such as 1 or t2, a move looks like a line's number.
+    starts_with_step = found and found[0].start == 0 and not _AFTER_A_NUMBER.match(text, found[0].end)
+    if not starts_with_step and (rest := _take_label(line, _take_decoration(line, text))) != text:
+        text, found = rest, list(find(rest, line.number, vocabulary))
+    _take_steps(line, text, found)
     if not line.steps:
         line.time = None
 

@@ -1,6 +1,7 @@
 """Finding the one plan in a text: a planner's output, a typed list, JSON, or a language model's whole answer."""
 
 import re
+from itertools import islice
 from typing import NamedTuple
 
 from ...errors import InputError
@@ -14,6 +15,8 @@ from .prose import ProseCheck
 from .spellings import find_actions, find_moves
 from .steps import Step, Vocabulary, refusal
 
+MAX_LINES = 1_000_000
+"""Not counting blank lines and those that start with `;`."""
 _FINDERS = (find_actions, find_moves)
 """A plan is in one spelling: the first of these that finds a step in the text."""
 _TYPOGRAPHY = str.maketrans("‐−‘’“”\r\f\v\u2028\u2029", "--''\"\"\n\n\n\n\n", "\u200b\u200c\u200d\u2060\ufeff\xad\x1a")
@@ -22,7 +25,7 @@ _LONG_COMMENT = re.compile(r"<think>|<thinking>|<!--|(?<!\S)/\*")
 _WRAPPED = re.compile(r"\(\s*+([\w-]++)[\w \t-]*+\n[\w\s-]*+\)")
 _MARKUP = re.compile(r"\\(?=[-_()\[\].*])|</?(?:li|ol|ul|p|b|code|pre|br)>")
 """Markdown's escapes, and the HTML tags that it may hold."""
-_EMPTY_PLAN = re.compile(r"\(\s*\)|.*\bthe empty plan solves it")
+_FILLED_LINE = re.compile(r"^[ \t]*+[^\s;].*", re.MULTILINE)
 
 
 class WrittenPlan(NamedTuple):
@@ -40,19 +43,29 @@ def read_plan(text: str, vocabulary: Vocabulary) -> WrittenPlan:
         return WrittenPlan(read_json(text, vocabulary), [])
     text = _MARKUP.sub("", text)
     text = _unwrap_steps(_without_long_comments(text), vocabulary)
-    prose: list[Line] = []
+    if next(islice(_FILLED_LINE.finditer(text), MAX_LINES, None), None):
+        raise InputError(f"the plan has more than the limit of {MAX_LINES:,} lines")
     for find in _FINDERS:
         lines = read_lines(text, vocabulary, find)
-        if any(line.steps for line in lines):
-            return _plan_among(find_lists(lines, vocabulary), vocabulary)
-        prose = [line for line in lines if not line.comment and not line.is_empty_plan]
-        if quoted := next((line for line in lines if line.quotes), None):
-            raise refusal(quoted.number, quoted.text, "has steps only inside sentences; list them, one to a line")
-        if not prose or any(_EMPTY_PLAN.fullmatch(line.text) for line in prose):
-            return WrittenPlan([], [])
+        if plan := _plan_in(lines, vocabulary):
+            return plan
+        first_prose = next(line.number for line in lines if not line.comment and not line.is_empty_plan)
+        lines.clear()
     raise InputError(
-        f"line {prose[0].number}: no plan was found: expected actions such as (unstack c a), or moves such as c_ ba"
+        f"line {first_prose}: no plan was found: expected actions such as (unstack c a), or moves such as c_ ba"
     )
+
+
+def _plan_in(lines: list[Line], vocabulary: Vocabulary) -> WrittenPlan | None:
+    """The plan, or None if the lines hold only prose."""
+    if any(line.steps for line in lines):
+        return _plan_among(find_lists(lines, vocabulary), vocabulary)
+    if quoted := next((line for line in lines if line.quotes), None):
+        raise refusal(quoted.number, quoted.text, "has steps only inside sentences; list them, one to a line")
+    prose = [line.text for line in lines if not line.comment and not line.is_empty_plan]
+    if prose in ([], ["()"]) or any("the empty plan solves it" in text for text in prose):  # as FF says
+        return WrittenPlan([], [])
+    return None
 
 
 def _plan_among(lists: list[StepList], vocabulary: Vocabulary) -> WrittenPlan:

@@ -83,7 +83,7 @@ def _call(text: str, token: re.Match[str], line: int, vocabulary: Vocabulary) ->
 
 
 def _bare(text: str, token: re.Match[str], line: int, vocabulary: Vocabulary) -> Found | None:
-    if plain(token["word"]) not in vocabulary.actions:
+    if plain(token["word"]) not in vocabulary.actions or token["word"] in vocabulary.blocks:
         return None
     words, end = [token["word"]], token.end()
     while (argument := _BARE_ARGUMENT.match(text, end)) and vocabulary.could_be_name(argument[1]):
@@ -120,7 +120,11 @@ def find_moves(text: str, line: int, vocabulary: Vocabulary) -> Iterator[Found]:
             written = "".join(names) if is_joined else ",".join(names)
             found.append(Found(Step((written,), line, is_move=True), token.start(), token.end()))
     # Short words such as "be" and "at" look like moves, so a line's moves count only where they stand together.
-    if found and not re.search(r"[^\W\d]", text[: found[0].start].rpartition(":")[2]):
-        is_sentence = len(found) == 1 and found[0].step.words[0].isalpha() and re.match(r" \w", text[found[0].end :])
-        if not is_sentence:
-            yield from found
+    if not found or re.search(r"[^\W\d]", text[: found[0].start].rpartition(":")[2]):
+        return
+    could_be_words = all(text[start:end].isalpha() for _, start, end in found)
+    is_doubtful = len(found) == 1 or any(
+        letter not in vocabulary.blocks for each in found for letter in each.step.words[0]
+    )
+    if not (could_be_words and is_doubtful and re.match(r" \w", text[found[-1].end :])):
+        yield from found

@@ -1,8 +1,10 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from support import SUSSMAN
 
-from blockstep.engine.api import InputError, read_problem
-from blockstep.engine.formats.plan_file import check_plan
+from blockstep.engine.api import InputError, LegalMoves, apply_move, read_problem
+from blockstep.engine.formats.plan_file import check_plan, format_plan
 from blockstep.engine.formats.problem_file import Source
 
 STEPS = ["unstack c a", "put-down c", "pick-up b", "stack b a", "pick-up c", "stack c b"]
@@ -82,3 +84,29 @@ def test_a_plan_may_end_holding_a_block_that_the_goal_leaves_free():
 def test_prose_without_steps_is_not_taken_for_an_empty_plan():
     with pytest.raises(InputError, match="no plan was found"):
         check_plan("Unstack the red block from the blue block.", Source(SUSSMAN))
+
+
+def test_a_plan_past_the_limit_of_lines_is_refused():
+    with pytest.raises(InputError, match="limit of 1,000,000 lines"):
+        check_plan("cb\n" * 1_000_001, Source(SUSSMAN))
+
+
+LETTERS = ["a", "i", "n", "o", "s", "t", "x", "1", "2", "0"]
+WORDS = ["on", "or", "then", "the", "table", "stack", "step1", "t1", "t2", "10", "3", "plan", "_b", "b-1", "a", "wait"]
+
+
+@settings(max_examples=300)
+@given(st.data(), st.sampled_from([LETTERS, WORDS]), st.sampled_from([" ", "\n"]))
+def test_a_written_plan_is_read_back_whatever_the_blocks_are_called(data, names, separator):
+    blocks = data.draw(st.lists(st.sampled_from(names), min_size=3, max_size=4, unique=True))
+    source = Source(read_problem(";".join(blocks) + ",", "*"))
+    state, moves, actions = source.problem.start, [], []
+    for _ in range(data.draw(st.integers(1, 4))):
+        block, target = data.draw(st.sampled_from(list(LegalMoves(state))))
+        tower = next(tower for tower in state if block in tower)
+        actions.append(f"(unstack {block} {tower[-2]})" if len(tower) > 1 else f"(pick-up {block})")
+        actions.append(f"(stack {block} {target})" if target else f"(put-down {block})")
+        moves.append((block, target))
+        state = apply_move(state, (block, target))
+    assert check_plan(format_plan(source, moves).replace(" ", separator), source).moves == moves
+    assert check_plan(separator.join(actions), source).moves == moves
