@@ -13,6 +13,8 @@ from typing import Any
 from textual import events
 from textual.app import App
 
+from .jobs import run_worker
+
 _LONGEST_WAIT = 2.0
 """Seconds for which a key may be held back, so that work that never ends cannot lock the keyboard."""
 
@@ -81,7 +83,7 @@ class InputQueue:
             self._waiting.append(event)
         if not self.is_busy:
             self.is_busy = True
-            self._app.run_worker(self._release_in_turn)
+            run_worker(self._app, self._release_in_turn)
         return must_wait
 
     async def _release_in_turn(self) -> None:

@@ -12,10 +12,16 @@ from itertools import count
 from typing import Any, Literal
 
 from textual.app import App
+from textual.worker import Worker
 
 from ..engine.errors import InputError, Interrupted
 
 Job = Callable[[], Coroutine[None, None, None]]
+
+
+def run_worker(app: App[Any], job: Job) -> Worker[None]:
+    """Run a job that nothing waits for. It is called only if the app lasts until its turn."""
+    return app.run_worker(job)
 
 
 class VirtualClock:
@@ -76,7 +82,7 @@ class Jobs:
 
         if job not in self._running and not self.closed:
             self._running.add(job)
-            self.app.run_worker(run)
+            run_worker(self.app, run)
 
     def thread[T](self, work: Callable[[], T], *, must_finish: bool = False) -> asyncio.Future[T]:
         """Run the work in a thread of its own. The app ends without waiting for it, unless it `must_finish`."""

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from ..engine.run.truth import Truth
 from ..engine.world.state import State
-from .jobs import Jobs
+from .jobs import Jobs, run_worker
 
 _GLANCE = 0.15
 """Seconds that each state on screen gets before any gets longer."""
@@ -92,4 +92,4 @@ class Refiner:
             thread.result()
 
         self.threads += 1
-        self.jobs.app.run_worker(watch)  # not a job: proofs may go on for minutes, and nothing waits for them
+        run_worker(self.jobs.app, watch)  # not a job: proofs may go on for minutes, and nothing waits for them

@@ -85,7 +85,7 @@ class View[T](Screen[T]):
     def dismiss(self, result: T | None = None) -> AwaitComplete:
         """Close this screen. Textual's own method closes whichever is on top, even if this one has gone."""
         if self.app.screen_stack[-1:] != [self]:
-            return AwaitComplete.nothing()
+            return AwaitComplete()
         return super().dismiss(result)
 
     def redraw(self) -> None:
