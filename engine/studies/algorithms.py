@@ -51,6 +51,10 @@ def study(problems: int, seed: int, family: str = "sequence", sizes: Sequence[in
             named = {cell.fields["search"]: cell for cell in having(by_size, blocks=blocks)}
             claims = [results.versus(named[a], named[b], (a, b)) for a, b in (*pairs, ("mcts", "best-first"))]
             sentences.append(f"At {blocks} blocks, {'; '.join(claims)}.")
+        if family != "sequence":
+            sentences.append(
+                f"The {family} policy writes no whole plans, so open-loop here is greedy without its memory of states."
+            )
         return sentences
 
     return Study("algorithms", f"The same {family} proposer inside each search", tables, conclude, parts_of(cells))

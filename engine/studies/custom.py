@@ -8,8 +8,8 @@ from typing import Any
 
 from ..errors import InputError
 from ..run.options import OPTIONS, spell
-from ..run.parts import ROLES
-from ..run.settings import Settings
+from ..run.parts import ROLES, fits
+from ..run.settings import AUTO, Settings
 from ..wording import listed
 from .design import Cell, Study, Table
 from .trials import FIGURES, OPTIMUM_BLOCKS, Generated, Listed, Trials, parts_of
@@ -49,13 +49,28 @@ def _check_used(combinations: Sequence[tuple[dict[str, Any], Settings]], axes: M
     return notices
 
 
+def _size_notices(cells: Sequence[Cell], base: Settings, largest: int) -> list[str]:
+    """What changes on the largest problems without the tables showing it."""
+    notices = []
+    if not fits("policy", base.family, largest) and any(_asks_default_model(cell) for cell in cells):
+        notices.append(f"problems too large for the {base.family} models use the relational ones instead")
+    if largest > OPTIMUM_BLOCKS:
+        notices.append(f"the figures that need the optimum leave out problems of more than {OPTIMUM_BLOCKS} blocks")
+    return notices
+
+
+def _asks_default_model(cell: Cell) -> bool:
+    assert isinstance(cell.experiment, Trials)
+    settings = cell.experiment.settings
+    left_to_us = [role for role in settings.roles if settings.part(role) == AUTO]
+    return any(settings.filled(role, blocks=2) == settings.family for role in left_to_us)
+
+
 def study(
     base: Settings, axes: Mapping[str, Sequence[Any]], sets: Sequence[Generated | Listed], notices: Sequence[str] = ()
 ) -> Study:
     combinations = grid(base, axes)
     notices = [*notices, *_check_used(combinations, axes)]
-    if any(problems.blocks > OPTIMUM_BLOCKS for problems in sets):
-        notices.append(f"the figures that need the optimum leave out problems of more than {OPTIMUM_BLOCKS} blocks")
     cells = []
     for used, settings in combinations:
         varied = [(name, value) for name, value in used.items() if len(axes[name]) > 1 and name != "search"]
@@ -74,6 +89,7 @@ def study(
                 "blocks": blocks,
             }
             cells.append(Cell(fields, Trials(settings, problems), FIGURES))
+    notices += _size_notices(cells, base, max(problems.blocks for problems in sets))
     titles = {"solved": "Solved", "optimal": "Solved optimally", "length": "Plan length over optimal, where solved"}
     titles |= {"expansions": "Expansions", "calls": "Model calls"}
     tables = [

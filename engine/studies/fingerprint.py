@@ -26,9 +26,10 @@ class Fingerprint:
         files: set[Path] = set()
         for role, name in study.parts:
             if name.startswith(_LANGUAGE_MODEL):
-                folder = pretrained.folder_of(name.removeprefix(_LANGUAGE_MODEL))
-                files.update(file.absolute() for file in folder.iterdir() if file.is_file())
-                facts.append(pretrained.chosen_placement())
+                model = name.removeprefix(_LANGUAGE_MODEL)
+                facts += [pretrained.folder_of(model), pretrained.chosen_placement()]
+                if Path(model).is_dir():  # on the Hub, the commit stands for the content
+                    files.update(file.resolve() for file in Path(model).iterdir() if file.is_file())
             elif file := look_up(role, name).file:
                 files.update(files_behind(file))
         self._times = {file: _change_time(file) for file in files}

@@ -23,7 +23,7 @@ lazy from ...engine.nets.trainer import Trainer
 lazy from .training_display import TrainingDisplay, quality_lines
 
 _LOOKS = 10
-"""How many times during training the held-out quality is measured, and the work so far saved."""
+"""How many times during training the quality is measured, and the work so far saved."""
 
 
 def _block_range(text: str) -> tuple[int, int]:

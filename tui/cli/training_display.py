@@ -1,4 +1,4 @@
-"""Training's progress on standard error: a bar with the time left, the loss curve and the held-out quality."""
+"""Training's progress on standard error: a bar with the time left, the loss curve and the quality."""
 
 import math
 from statistics import fmean

@@ -191,6 +191,12 @@ def test_a_part_that_no_search_asks_gets_a_notice(cli):
     assert (status, "--policy is not used" in error) == (0, True)
 
 
+@pytest.mark.parametrize(("search", "blocks", "notices"), [("greedy", 12, 0), ("greedy", 13, 1), ("astar", 13, 0)])
+def test_a_change_of_models_with_the_size_gets_a_notice(search, blocks, notices):
+    study = custom.study(Settings(search), {}, [Generated(5, 0, 1), Generated(blocks, 0, 1)])
+    assert sum("use the relational ones" in notice for notice in study.notices) == notices
+
+
 def test_rounding_never_makes_nearly_all_into_all_or_a_few_into_none():
     shares = (0, 0.00004, 0.004, 0.5, 0.996, 0.9996, 1)
     assert [*map(percent, shares)] == ["0%", "0.004%", "0.4%", "50%", "99.6%", "99.96%", "100%"]
