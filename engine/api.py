@@ -4,6 +4,7 @@ from .errors import InputError, UnsolvableError
 from .formats.notation import read_problem
 from .formats.problem_file import load_problem
 from .guides.custom import policy_from, value_from, world_from
+from .puzzle.validate import validate
 from .run.driver import Run
 from .run.result import Result
 from .run.settings import Settings
@@ -14,7 +15,6 @@ from .world.exact import distance, solve
 from .world.generate import seeded_problem
 from .world.problem import Problem
 from .world.state import LegalMoves, apply_move
-from .world.validate import validate
 
 __all__ = [
     "Event",

@@ -13,11 +13,13 @@ from blockstep.tui.recording.picture import font
 ROOT = Path(__file__).parent.parent
 LAYERS = [
     "errors",
+    "stopping",
     "collector",
     "signals",
     "postponing",
     "workers",
     "wording",
+    "puzzle",
     "world",
     "formats",
     "guides",

@@ -32,8 +32,7 @@ def examples(page):
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.stem)
 def test_examples_run(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("blockstep.engine.run.searches.SEARCHES", searches := SEARCHES.copy())
-    monkeypatch.setattr("blockstep.engine.run.settings.SEARCHES", searches)
+    monkeypatch.setitem(SEARCHES, "climb", SEARCHES["greedy"])  # so that the example's entry is removed afterwards
     shutil.copytree(ROOT / "examples", "examples")
     for kind, text in examples(page):
         if kind == "python":

@@ -54,7 +54,7 @@ class Game:
 
         @cache
         def part(role: str) -> Any:
-            check_fits(role, self.names[role], len(problem.blocks))
+            check_fits(role, self.names[role], problem)
             return look_up(role, self.names[role]).load(Context(settings.seed, stop))
 
         self._answerer = Answerer(problem, part, stop)

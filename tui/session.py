@@ -133,7 +133,8 @@ class Session(Navigator):
     def real_state(self, node: Node) -> State | None:
         """Where the node's moves really lead. None if one of them is really illegal."""
         if not self.imagined:
-            return node.state
+            real: State = node.state
+            return real
         unknown = []
         while node.parent and node.id not in self._real_states:
             unknown.append(node)

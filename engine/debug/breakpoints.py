@@ -7,11 +7,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..formats.notation import read_problem, write_problem
+from ..puzzle.distance import DEAD_END
+from ..puzzle.protocol import Puzzle, State
 from ..search.events import Phase, Started
 from ..search.tree import Node
-from ..world.problem import Problem
-from ..world.state import State
 from .mistakes import Kind
 from .review import Review
 
@@ -32,10 +31,10 @@ class Hit(NamedTuple):
     """Empty where the step's own sentence and cursor say it all."""
 
 
-Breakpoint = Callable[[Review, int], Hit | None]
+type Breakpoint = Callable[[Review, int], Hit | None]
 """Tests the event at a time."""
-Figure = Callable[[Review, Node, int], float]
-"""NaN where a node does not have it yet."""
+type Figure = Callable[[Review, Node, int], float]
+"""Gives one of a node's figures at a time, or NaN if the node does not have it yet."""
 
 
 def _value(review: Review, node: Node, when: int) -> float:
@@ -44,7 +43,9 @@ def _value(review: Review, node: Node, when: int) -> float:
 
 def _true(review: Review, node: Node, when: int) -> float:
     distance = review.truth.distance(node.state)
-    return math.inf if distance is None else math.nan if distance.exact is None else distance.exact
+    if distance is None or distance == DEAD_END:
+        return math.inf
+    return math.nan if distance.exact is None else distance.exact
 
 
 def _q(review: Review, node: Node, when: int) -> float:
@@ -65,7 +66,8 @@ _FIELDS: dict[str, Figure] = {
 _FIELDS |= {"g": _FIELDS["depth"], "h": _value, "prior": _FIELDS["p"], "visits": _FIELDS["n"]}
 
 
-def parse_breakpoint(text: str, problem: Problem) -> Breakpoint:
+def parse_breakpoint(text: str, problem: Puzzle) -> Breakpoint:
+    """Read a condition, as `SYNTAX` describes it. Raises InputError if it is not one."""
     if len(text) > _LONGEST:
         raise InputError(f"a condition has at most {_LONGEST:,} characters")
     text = " ".join(text.lower().split())
@@ -75,32 +77,32 @@ def parse_breakpoint(text: str, problem: Problem) -> Breakpoint:
         return _on_nodes(lambda _, node, __: matches(node.state), f"Reached state {rest}.")
     if word == "mistake":
         return _mistake(rest)
-    if word == "step" and re.fullmatch(r"\d{1,12}", number := rest.lstrip(">= ")):
-        return _step(int(number) + (rest.startswith(">") and "=" not in rest))
-    if text in ("replan", "end"):
-        return _replan if text == "replan" else _end
+    if step := re.fullmatch(r"step (>=|==|=|>|) ?(\d{1,12})", text):
+        relation, number = step[1], int(step[2])
+        return _step(number + 1 if relation == ">" else number)
+    if text == "replan":
+        return _replan
+    if text == "end":
+        return _end
     comparison = f"depth >= {rest}" if word == "depth" and rest.isdecimal() else text
     clauses = [[_comparison(part) for part in clause.split(" and ")] for clause in comparison.split(" or ")]
-    return _on_nodes(
-        lambda *about: any(all(test(*about) for test in clause) for clause in clauses), f"Here {comparison}."
-    )
+
+    def holds(review: Review, node: Node, when: int) -> bool:
+        return any(all(test(review, node, when) for test in clause) for clause in clauses)
+
+    return _on_nodes(holds, f"Here {comparison}.")
 
 
-def state_pattern(text: str, problem: Problem) -> Callable[[State], bool]:
-    """A whole state, or part of one, written like a goal."""
-    if not text.strip():
-        raise InputError("give a state, such as ac;b, or part of one, such as *ab")
-    try:
-        return read_problem(write_problem(problem)[0], text).is_goal
-    except InputError as error:
-        raise InputError(str(error).replace("the goal", "that state").replace("the start", "the problem")) from None
+def state_pattern(text: str, problem: Puzzle) -> Callable[[State], bool]:
+    return problem.read_pattern(text)
 
 
 def _comparison(text: str) -> Callable[[Review, Node, int], bool]:
     relations = _RELATION.findall(text)
     if len(relations) != 1:
         raise InputError(f"{text[:40]!r} is not a condition; a comparison has one of <, <=, =, !=, >= and >")
-    (left, right), holds = map(_sum, _RELATION.split(text)), _RELATIONS[relations[0]]
+    left, right = map(_sum, _RELATION.split(text))
+    holds = _RELATIONS[relations[0]]
 
     def test(review: Review, node: Node, when: int) -> bool:
         sides = left(review, node, when), right(review, node, when)
@@ -110,12 +112,16 @@ def _comparison(text: str) -> Callable[[Review, Node, int], bool]:
 
 
 def _sum(text: str) -> Figure:
-    constant, fields, position = 0.0, [], 0
+    """Read fields and numbers joined by + and -."""
+    constant = 0.0
+    fields = []
+    position = 0
     while position < len(text) or not position:
         term = _TERM.match(text, position)
         if term is None or (position and not term[1]):
             raise InputError(f"expected fields and numbers joined by + or -, not {text.strip()[:40]!r}")
-        sign, position = -1 if term[1] == "-" else 1, term.end()
+        sign = -1 if term[1] == "-" else 1
+        position = term.end()
         if term[2] in _FIELDS:
             fields.append((sign, _FIELDS[term[2]]))
         elif term[2].isalpha():
@@ -138,9 +144,12 @@ def _mistake(kind: str) -> Breakpoint:
         raise InputError(f"there is no mistake of kind {kind[:20]!r}; the kinds are {', '.join(Kind)}")
 
     def check(review: Review, when: int) -> Hit | None:
-        may_have = when >= review.read or review.between(when, when + 1)
-        found = [each for each in review.at(when) if kind in ("", each.kind)] if may_have else []
-        return Hit(found[0].node, "! " + " ".join(each.sentence for each in found)) if found else None
+        if when < review.read and not review.between(when, when + 1):
+            return None  # the review has been here, and found none
+        found = [each for each in review.at(when) if kind in ("", each.kind)]
+        if not found:
+            return None
+        return Hit(found[0].node, "! " + " ".join(each.sentence for each in found))
 
     return check
 

@@ -1,53 +1,46 @@
-"""Why a finished run went as it did. A part is blamed by rerunning with its exact version in its place."""
+"""Why a finished run went as it did. It is rerun with its parts made exact, and with its options raised.
 
+Every sentence of the verdict rests on a rerun that finished. Where one did not, the verdict says so.
+"""
+
+import math
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from statistics import fmean
+from dataclasses import dataclass
+from itertools import combinations
 from typing import NamedTuple
 
 from ..errors import Interrupted
-from ..run.answers import Known
+from ..puzzle.distance import DEAD_END, UNKNOWN, Distance
 from ..run.driver import Run
 from ..run.parts import EXACT
-from ..run.queries import ASK
 from ..run.result import Result
-from ..run.settings import NO_WATCHER
-from ..run.truth import Distance, Truth
+from ..run.truth import Truth
 from ..search.task import Reason
-from ..search.tree import NEVER, Fate, Node
+from ..stopping import Stop, after, never
 from ..wording import count, listed
-from ..world.exact import Stop, never
 from .departure import Departure, find_departure
-from .mistakes import Kind, wrong_predictions
+from .records import Record, Waste, has_failed, record_of, waste_of
+from .reruns import Reruns
 from .review import Review
+from .widening import Widening, describe_widenings, try_widening
 
-SECONDS = 10.0
-"""The time for each rerun, and for proving a large problem's distances."""
-_NOTABLE_ERROR = 0.5
-
-
-class Waste(NamedTuple):
-    """Nodes, each counted under the first of impossible, revisit and dead end that applies."""
-
-    nodes: int
-    revisits: int
-    dead_ends: int
-    impossible: int
-
-    def __str__(self) -> str:
-        kinds = zip(("revisited a state", "were dead ends", "were impossible states"), self[1:], strict=True)
-        shares = [f"{number:,} ({number / self.nodes:.0%}) {words}" for words, number in kinds]
-        return f"Of {count(self.nodes, 'node')}, {listed(shares)}."
+_SECONDS_TO_REVIEW = 10.0
+"""The most time for proving a large problem's distances. Counting the mistakes gets as long again."""
 
 
 class Suspect(NamedTuple):
+    """A part that is not exact."""
+
     role: str
-    record: str
-    """Its own errors in this run, in words."""
-    erred: bool
-    rerun: Result
-    """The run with this part exact."""
+    record: Record
+    rerun: Result | None
+    """The run with this part exact, or None if that did not finish."""
+
+
+class Blame(NamedTuple):
+    roles: Sequence[str]
+    verdict: str
 
 
 @dataclass(frozen=True)
@@ -55,134 +48,140 @@ class Diagnosis:
     result: Result
     optimum: Distance
     departure: Departure | None
+    """None if no run could do better."""
     waste: Waste
-    suspects: Sequence[Suspect]
     blamed: Sequence[str]
     verdict: str
+    suspects: Sequence[Suspect] = ()
+    widenings: Sequence[Widening] = ()
 
     def paragraphs(self) -> list[tuple[str, str]]:
-        """Headings and their text."""
-        path = self.departure.sentence if self.departure else "It found a shortest plan."
-        return [
-            ("Result", f"{self.result.summary()} The optimum is {self.optimum}."),
-            ("Blame", self.verdict),
-            ("Path", path),
-            ("Work", str(self.waste)),
-            *((each.role.title(), f"{each.record} Made exact: {_brief(each.rerun)}.") for each in self.suspects),
-        ]
+        """Give the report's headings, each with its text."""
+        paragraphs = [("Result", f"{self.result.summary()} {_about_optimum(self.optimum)}"), ("Blame", self.verdict)]
+        if self.departure:
+            paragraphs.append(("Path", self.departure.sentence))
+        elif self.result.solved:
+            paragraphs.append(("Path", "It found a shortest plan."))
+        paragraphs.append(("Work", str(self.waste)))
+        for suspect in self.suspects:
+            paragraphs.append((suspect.role.title(), f"{suspect.record.sentence} Made exact: {_brief(suspect.rerun)}."))
+        if self.widenings:
+            paragraphs.append(("Options", describe_widenings(list(self.widenings))))
+        return paragraphs
 
 
-def diagnose(run: Run, stop: Stop = never, seconds: float = SECONDS) -> Diagnosis:
-    """For a finished, recorded run. Raises Interrupted if `stop` turns true."""
+def diagnose(run: Run, stop: Stop = never, seconds: float = math.inf) -> Diagnosis:
+    """Diagnose a finished, recorded run, in about `seconds` at most. Raises Interrupted if `stop` turns true."""
     assert run.result is not None
-    deadline = time.perf_counter() + min(seconds, SECONDS)
-    truth = Truth(run.problem, lambda: stop() or time.perf_counter() > deadline)
-    optimum, departure = truth.distance(run.problem.start), find_departure(run, truth)
-    assert optimum is not None
+    reruns = Reruns(run, stop, deadline=time.perf_counter() + seconds)
+    seconds_to_review = min(_SECONDS_TO_REVIEW, seconds / 4)
+    truth = Truth(run.problem, after(seconds_to_review, stop))
+    out_of_reading_time = after(2 * seconds_to_review)
+
+    departure = find_departure(run, truth)
     if departure is None:
-        return Diagnosis(run.result, optimum, None, _waste(run), (), (), "Nothing: no plan is shorter.")
+        verdict = "Nothing: no plan is shorter." if run.result.solved else "Nothing: no plan exists."
+        optimum = truth.optimum
+        if run.result.plan is not None:  # the search's own proof may have got further than the truth's
+            optimum = Distance(len(run.result.plan), len(run.result.plan))
+        return Diagnosis(run.result, optimum, None, waste_of(run), (), verdict)
+
     review = Review(run, truth)
-    while review.behind:
+    while review.behind and not out_of_reading_time():
         if stop():
             raise Interrupted
         review.read_next()
-    roles = [role for role in run.settings.roles if role in run.given or run.settings.part(role) != EXACT[role]]
-    suspects = [Suspect(role, *_record(role, review), _rerun(run, [role], stop)) for role in roles]
-    return Diagnosis(run.result, optimum, departure, _waste(run), suspects, *_blame(run, suspects, stop))
+
+    inexact = [role for role in run.settings.roles if role in run.given or run.settings.part(role) != EXACT[role]]
+    suspects = [Suspect(role, record_of(role, review), reruns.with_exact([role])) for role in inexact]
+    if failed := [role for role in inexact if has_failed(role, run)]:
+        blame, widenings = Blame(failed, f"The {failed[0]}: it failed, which ended the run."), []
+    else:
+        widenings = try_widening(reruns)
+        blame = _blame(reruns, suspects, widenings, counted_all=not review.behind)
+    if not blame.roles and run.result.plan is not None and len(run.result.plan) <= truth.optimum.high:
+        improved = any(each.helped for each in widenings)
+        blame = blame if improved else Blame([], "Unknown: the plan may be a shortest one, but that is not proven.")
+    return Diagnosis(run.result, truth.optimum, departure, waste_of(run), *blame, suspects, widenings)
 
 
-def _waste(run: Run) -> Waste:
-    seen, revisits, dead_ends, impossible = set(), 0, 0, 0
-    for node in run.tree.nodes:
-        if not run.answerer.simulated and not run.problem.is_possible(node.state):
-            impossible += 1
-        elif node.state in seen:
-            revisits += 1
-        elif node.fate in (Fate.DEAD_END, Fate.TOO_DEEP) or (node.expanded_at != NEVER and _led_nowhere(run, node)):
-            dead_ends += 1
-        seen.add(node.state)
-    return Waste(len(run.tree.nodes), revisits, dead_ends, impossible)
+def _blame(reruns: Reruns, suspects: Sequence[Suspect], widenings: Sequence[Widening], counted_all: bool) -> Blame:
+    """Name the simplest change that helps.
+
+    An exact part can make up for another's faults, so a part that helps is blamed outright only if it also erred.
+    """
+    cure = "finds a shorter plan" if reruns.original.solved else "solves the problem"
+    helpful = [each.role for each in suspects if reruns.helps(each.rerun)]
+    erred = [each.role for each in suspects if each.record.erred]
+
+    if guilty := [role for role in helpful if role in erred]:
+        return Blame(guilty, f"The {listed(guilty)}: with {_any_of(guilty)} made exact, the same search {cure}.")
+
+    tried: _Tried = {(each.role,): each.rerun for each in suspects}
+    if together := _helpful_group(reruns, erred, tried):
+        return _blame_together(together, tried, cure)
+
+    if helpful:
+        if not counted_all:
+            return Blame(helpful, f"The {listed(helpful)}: with {_any_of(helpful)} made exact, the same search {cure}.")
+        verdict = f"Too little guidance: the {listed(helpful)} made no mistake that could be proven"
+        verdict += f", but with {_any_of(helpful)} made exact, the same search {cure}."
+        if erred:
+            verdict += f" The {listed(erred)} erred too."
+        return Blame([*helpful, *erred], verdict)
+
+    if together := _helpful_group(reruns, [each.role for each in suspects], tried):
+        return _blame_together(together, tried, cure)
+
+    if roomier := [each.setting for each in widenings if each.helped]:
+        return Blame([], f"The search and its options: with {' or '.join(roomier)}, it {cure}.")
+    if reruns.original.reason is Reason.TIME:
+        return Blame([], "Unknown: the run reached its time limit, and no rerun did better in the time that it had.")
+    if None in tried.values():
+        return Blame([], "Unknown: no rerun that finished did better, and not all of them finished.")
+    culprit = "The search and its options and edits" if reruns.run.edits else "The search and its options"
+    if not suspects:
+        return Blame([], f"{culprit}: it uses no part that is not exact.")
+    return Blame([], f"{culprit}: it does no better with every part exact.")
 
 
-def _led_nowhere(run: Run, node: Node) -> bool:
-    """Every move was tried or passed over, and none gave a state to go on from."""
-    is_lazy = run.settings.planner in ("mcts", "uct") and len(node.children) < len(node.priors or ())
-    return not is_lazy and all(child.fate for child in node.children)
+type _Tried = dict[tuple[str, ...], Result | None]
+"""The reruns so far, by the roles that were made exact."""
 
 
-def _failed(role: str, result: Result) -> bool:
-    return result.reason is Reason.PART and result.detail.startswith(f"the {role} ")
+def _helpful_group(reruns: Reruns, roles: Sequence[str], tried: _Tried) -> tuple[str, ...] | None:
+    """Find the smallest group of two or more of these parts that helps when they are all made exact."""
+    for size in range(2, len(roles) + 1):
+        for group in combinations(roles, size):
+            if group not in tried:
+                tried[group] = reruns.with_exact(group)
+            if reruns.helps(tried[group]):
+                return group
+    return None
 
 
-def _record(role: str, review: Review) -> tuple[str, bool]:
-    run, problem = review.run, review.run.problem
-    assert run.result is not None
-    if _failed(role, run.result):
-        return "It failed, which ended the run.", True
-    if role == "policy":
-        wrong = review.counts[Kind.POLICY]
-        is_illegal = run.result.reason is Reason.ILLEGAL and run.answerer.simulated
-        judged = sum(run.answerer.simulated or problem.is_possible(node.state) for node in run.tree.expanded)
-        sentence = f"It favoured a non-optimal move in {wrong:,} of {count(judged, 'expansion')}"
-        sentence += " of possible states" * (judged < run.tree.expansions)
-        return sentence + ", and wrote an illegal one" * is_illegal + ".", bool(wrong) or is_illegal
-    if role == "value":
-        known = [(value, review.truth.distance(state)) for state, value in run.answerer.outputs["value"].items()]
-        errors = [max(true.low - value, value - true.high, 0) for value, true in known if true]
-        error, wrong = fmean(errors or [0]), review.counts[Kind.VALUE]
-        sentence = f"Its mean error was {error:.2f}, and it put the wrong sibling first {count(wrong, 'time')}."
-        return sentence, bool(wrong) or error >= _NOTABLE_ERROR
-    wrong, asked = wrong_predictions(run)
-    after = len(run.answerer.outputs["world"]) - asked
-    rest = f" Another {after:,} began from states that were already impossible." * bool(after)
-    return f"It got {wrong:,} of {count(asked, 'distinct prediction')} wrong.{rest}", bool(wrong)
+def _blame_together(group: tuple[str, ...], tried: _Tried, cure: str) -> Blame:
+    both = "both" if len(group) == 2 else "all three"
+    verdict = f"The {listed(group)} together: with {both} made exact, the same search {cure}."
+    if all(tried[(role,)] is not None for role in group):
+        verdict += " None of them is enough by itself."
+    return Blame(list(group), verdict)
 
 
-def _rerun(run: Run, exact: Sequence[str], stop: Stop) -> Result:
-    settings = replace(run.settings, watch=NO_WATCHER)
-    for role in exact:
-        settings = settings.with_part(role, EXACT[role])
-    kept = {kind: run.answerer.outputs[kind] for kind, (role, _) in ASK.items() if role not in exact}
-    parts = {role: part for role, part in run.given.items() if role not in exact}
-    rerun = Run(
-        run.problem, settings, parts=parts, time_limit=SECONDS, record=False, earlier=Known(kept), edits=run.edits
-    )
-    for _ in rerun:
-        if stop():
-            raise Interrupted
-    return rerun.finish()
+def _any_of(roles: Sequence[str]) -> str:
+    return {1: "it", 2: "either"}.get(len(roles), "any one of them")
 
 
-def _blame(run: Run, suspects: Sequence[Suspect], stop: Stop) -> tuple[list[str], str]:
-    """An exact part can make up for another's faults, so one that helps is blamed only if it also erred."""
-    assert run.result is not None
-    original = run.result
-    cure = "finds a shorter plan" if original.solved else "solves the problem"
-
-    def helps(result: Result) -> bool:
-        return result.plan is not None and (original.plan is None or len(result.plan) < len(original.plan))
-
-    if failed := [each.role for each in suspects if _failed(each.role, original)]:
-        return failed, f"The {failed[0]}: it failed, which ended the run."
-    helpful = [each for each in suspects if helps(each.rerun)]
-    if guilty := [each.role for each in helpful if each.erred]:
-        either = "it" if len(guilty) == 1 else "either" if len(guilty) == 2 else "any one of them"
-        return guilty, f"The {listed(guilty)}: with {either} made exact, the same search {cure}."
-    erred = [each.role for each in suspects if each.erred]
-    if len(erred) > 1 and helps(_rerun(run, erred, stop)):
-        return erred, f"The {listed(erred)} together: the search {cure} only when they are all made exact."
-    if roles := [each.role for each in helpful]:
-        weak = f"Too little guidance: the {listed(roles)} made no outright mistake, but made exact it {cure}."
-        return roles + erred, weak + f" The {listed(erred)} erred too, though mending that is not enough." * bool(erred)
-    unfinished = [each.rerun for each in suspects if each.rerun.reason in (Reason.TIME, Reason.PART)]
-    if unfinished:
-        return [], f"Unknown: a rerun did not finish ({unfinished[0].detail or unfinished[0].reason})."
-    roles = [each.role for each in suspects]
-    if len(roles) > 1 and helps(_rerun(run, roles, stop)):
-        return roles, f"The {listed(roles)} together: the search {cure} only when they are all made exact."
-    return [], f"The search and its options{' and edits' * bool(run.edits)}: it does no better with every part exact."
+def _about_optimum(optimum: Distance) -> str:
+    if optimum == DEAD_END:
+        return "No plan exists."
+    if optimum == UNKNOWN:
+        return "The optimum is unknown."
+    return f"The optimum is {optimum}."
 
 
-def _brief(result: Result) -> str:
+def _brief(result: Result | None) -> str:
+    if result is None:
+        return "the rerun did not finish"
     outcome = f"not solved ({result.reason})" if result.plan is None else f"solved in {count(len(result.plan), 'move')}"
     return f"{outcome} after {count(result.expansions, 'expansion')}"

@@ -5,6 +5,7 @@ from array import array
 from bisect import bisect_left
 from collections import Counter
 
+from ..puzzle.distance import ENDLESS
 from ..run.driver import Run
 from ..run.truth import Truth
 from ..search.events import Evaluated
@@ -13,6 +14,8 @@ from .mistakes import Kind, Mistake, mistakes_at
 
 
 class Review:
+    """An index of a run's mistakes and progress. It is built an event at a time, so it can wait for a key."""
+
     def __init__(self, run: Run, truth: Truth) -> None:
         self.run, self.truth = run, truth
         self.read = 0
@@ -39,7 +42,8 @@ class Review:
         for node in self.run.tree.born_at(when):
             distance = self.truth.distance(node.state)
             self.distances.append(distance.low if distance and distance.exact is not None else -1)
-            if distance and not (self.records and self.records[-1][1] <= distance.high):
+            nearest = self.records[-1][1] if self.records else ENDLESS
+            if distance and distance.high < nearest:
                 self.records.append((when, distance.high))
         if isinstance(event := self.run.timeline.events[when], Evaluated):
             self.valued += [node for node in event.nodes if node.value < math.inf and self.distances[node.id] >= 0]
@@ -49,5 +53,5 @@ class Review:
         return list(mistakes_at(self.run, self.truth, when))
 
     def between(self, first: int, end: int) -> range:
-        """The indices in `times` of the mistakes from `first` up to, and not including, `end`."""
+        """Give the indices in `times` of the mistakes from `first` up to, and not including, `end`."""
         return range(bisect_left(self.times, first), bisect_left(self.times, end))

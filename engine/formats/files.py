@@ -12,10 +12,9 @@ lazy import charset_normalizer
 
 from ..errors import InputError
 from ..signals import unwinding_on_stops
+from ..wording import UNREADABLE, check_readable
 
 MAX_FILE_BYTES = 8 * 2**20
-UNREADABLE = "\N{REPLACEMENT CHARACTER}"
-"""What stands in the text for a byte that could not be read."""
 _ENCODINGS = ["utf_8", "utf_16", "utf_32"]
 """The library's guesses among the older code pages are often wrong on short files, and would change names."""
 _UNREADABLE_BEFORE_COMMENT = re.compile(f"^[^;#\n]*?[{UNREADABLE}\0]", re.MULTILINE)
@@ -27,12 +26,6 @@ def _decode(data: bytes) -> str:
     match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=float("inf")).best()
     text = io.TextIOWrapper(io.BytesIO(data), match.encoding if match else "utf-8", errors="replace").read()
     return text.lstrip("\N{BYTE ORDER MARK}")
-
-
-def check_readable(text: str, where: str) -> None:
-    """Refuse text in which a byte could not be read. Call this where `;` or `#` does not begin a comment."""
-    if UNREADABLE in text or "\0" in text:
-        raise InputError(f"{where} has a byte that is not UTF-8, or UTF-16 with its mark; save the file as UTF-8")
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:

@@ -1,131 +1,26 @@
-"""The text notation: `ac;b` is a state, `cb` and `c_` are moves, `*ab` and `ab.` are partial goals."""
+"""Reading a whole problem from its start and its goal, written in the notation."""
 
-import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Self
 
 from ..errors import InputError
-from ..world.goal import Goal
+from ..world.notation import ANYWHERE, MAX_NAME, Notation, check_name, fold, show_move
 from ..world.problem import Problem
-from ..world.state import TABLE, Block, Move, Plan, State, Tower, blocks_of, make_state
-from .files import check_readable
+from ..world.state import blocks_of
 
-MAX_NAME = 100
-_ANYWHERE, _CLEAR, _TABLE = "*", ".", "_"
-
-
-def fold(text: str) -> str:
-    """Make case, full-width forms and the way an accent was typed irrelevant."""
-    return unicodedata.normalize("NFKC", text).lower()
-
-
-def check_name(name: str, where: str) -> Block:
-    """Names hold only letters, digits, `-` and `_`, so they are plain text wherever they are printed."""
-    check_readable(name, where)
-    if len(name) > MAX_NAME:
-        raise InputError(f"{where}: the name {name[:20]!r}… is longer than {MAX_NAME} characters")
-    if not name:
-        raise InputError(f"{where}: a name is missing")
-    if name == _TABLE:
-        raise InputError(f"{where}: _ is the table, not a block")
-    for character in name:
-        if character.isspace():
-            raise InputError(f"{where}: {name!r} has a space; put a comma between names, or join words with -")
-        if character not in "-_" and unicodedata.category(character)[0] not in "LMN":
-            raise InputError(f"{where}: {character!r} cannot be part of a block's name")
-    return name
-
-
-def show_move(move: Move) -> str:
-    """A move as the screen words it."""
-    block, target = move
-    return f"{block}→{'table' if target is TABLE else target}"
-
-
-@dataclass(frozen=True)
-class Notation:
-    words: bool
-    """Whether names are words with commas between them, or single characters."""
-
-    @classmethod
-    def for_blocks(cls, blocks: Iterable[Block]) -> Self:
-        return cls(any(len(block) > 1 for block in blocks))
-
-    def tower(self, tower: Tower) -> str:
-        return ("," if self.words else "").join(tower)
-
-    def state(self, state: State) -> str:
-        return ";".join(map(self.tower, state))
-
-    def goal(self, goal: Goal) -> str:
-        towers = []
-        for tower in goal.towers:
-            before = _ANYWHERE if tower[0] in goal.floating else ""
-            after = _CLEAR if tower[-1] in goal.clear else ""
-            towers.append(before + self.tower(tower) + after)
-        return ";".join(towers)
-
-    def plan(self, plan: Plan) -> str:
-        return " ".join(self.tower((block, target or _TABLE)) for block, target in plan)
-
-    def read_tower(self, text: str, where: str) -> Tower:
-        names = [name.strip() for name in text.strip(", \t").split(",")] if self.words else "".join(text.split())
-        return tuple(check_name(name, where) for name in names)
-
-    def read_move(self, text: str) -> Move:
-        check_readable(text, "a move")
-        names = text.split(",") if self.words or "," in text else list(text)
-        if len(names) != 2:
-            raise InputError(f"{text[:40]!r} is not a move such as {self.plan([('c', 'b'), ('c', TABLE)])}")
-        where = f"move {text[:40]!r}"
-        return check_name(names[0], where), TABLE if names[1] == _TABLE else check_name(names[1], where)
-
-    def read_plan(self, text: str) -> list[Move]:
-        return [self.read_move(move) for move in re.sub(" *, *", ",", fold(text)).replace(";", " ").split()]
+__all__ = ["MAX_NAME", "Notation", "check_name", "fold", "read_problem", "show_move", "write_problem"]
 
 
 def write_problem(problem: Problem) -> tuple[str, str]:
-    """The start and the goal, spelled so that `read_problem` gives the problem back."""
-    notation = Notation.for_blocks(problem.blocks)
-    start, goal = notation.state(problem.start), notation.goal(problem.goal)
-    if notation.words and "," not in start + goal:  # only a comma says that names are words
-        start += ","
-    return start, goal or _ANYWHERE
+    return problem.written()
 
 
 def read_problem(start: str, goal: str, name: str = "") -> Problem:
-    check_readable(name, "the problem's name")
     notation = Notation(words="," in fold(start + goal))
-    state = make_state(notation.read_tower(text, "the start") for text in _towers(start))
-    if not notation.words and len(set(blocks := blocks_of(state))) < len(blocks):
+    state = notation.read_state(start, "the start")
+    blocks = blocks_of(state)
+    if not notation.words and len(set(blocks)) < len(blocks):
         ((doubled, _),) = Counter(blocks).most_common(1)
         raise InputError(f"the start has block {doubled} more than once; if names are words, put commas between them")
     if not goal.strip():
-        raise InputError(f"the goal is empty; write {_ANYWHERE} for a goal that asks for nothing")
-    return Problem(state, _read_goal(goal, notation, set(blocks_of(state))), name)
-
-
-def _towers(text: str) -> list[str]:
-    return [tower.strip() for tower in fold(text).split(";") if tower.strip(", \t\r\n")]
-
-
-def _read_goal(text: str, notation: Notation, blocks: set[Block]) -> Goal:
-    on: list[tuple[Block, Block | None]] = []
-    clear: list[Block] = []
-    for written in _towers(text):
-        if written == _ANYWHERE:
-            continue
-        tower = notation.read_tower(written.removeprefix(_ANYWHERE).removesuffix(_CLEAR), "the goal")
-        if not tower:
-            raise InputError(f"the goal: {written!r} names no block")
-        if unknown := set(tower) - blocks:
-            raise InputError(f"the goal names block {min(unknown)}, which is not in the start")
-        on += zip(tower[1:], tower, strict=False)
-        if not written.startswith(_ANYWHERE):
-            on.append((tower[0], TABLE))
-        if written.endswith(_CLEAR):
-            clear.append(tower[-1])
-    return Goal.from_conditions(on, clear)
+        raise InputError(f"the goal is empty; write {ANYWHERE} for a goal that asks for nothing")
+    return Problem(state, notation.read_goal(goal, set(blocks)), name)

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from ..collector import rare_collections
 from ..errors import InputError, UnsolvableError
+from ..wording import UNREADABLE, check_readable
 from ..world.problem import Problem
 from . import notation
-from .files import UNREADABLE, check_readable, is_json, read_text, write_atomically
+from .files import is_json, read_text, write_atomically
 from .pddl import problem as pddl_problem
 from .pddl import write as pddl_write
 from .pddl.dialect import Dialect

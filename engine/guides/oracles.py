@@ -1,81 +1,84 @@
-"""Guides built on the true distance: exact, or with errors of a chosen kind."""
+"""Parts that are built on the true distance: exact ones, and ones with errors of a chosen kind."""
 
 import math
 import random
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from typing import Any
 
 from ..errors import Interrupted
-from ..formats.notation import Notation
-from ..world.exact import Stop, distance, never, solve
-from ..world.generate import random_state
-from ..world.problem import Problem
-from ..world.state import Move, State, apply_move
-from .protocols import Policy, Value, ValueQuery
+from ..puzzle.distance import ENDLESS
+from ..puzzle.protocol import Move, Puzzle, Solution, State
+from ..puzzle.solving import best_solution
+from ..stopping import Stop, never
+from .protocols import Policy, PolicyQuery, Value, ValueQuery
 
-ERROR_SAMPLE = 256
-_EVERY_MOVE_BLOCKS = 30
 _WASTEFUL = math.log(1e-9)
 
 
 def exact_policy(stop: Stop = never) -> Policy:
-    """Equal priors for the optimal moves and next to none for the rest. Above 30 blocks, it names one optimal move."""
+    """Give equal priors to the optimal moves, and next to none to the rest."""
 
-    def scores(problem: Problem, state: State, moves: Sequence[Move]) -> list[float]:
-        if not problem.is_possible(state) or problem.is_goal(state):
-            optimal = set(moves)
-        elif len(problem.blocks) <= _EVERY_MOVE_BLOCKS:
-            here = distance(state, problem.goal, stop)
-            optimal = {move for move in moves if distance(apply_move(state, move), problem.goal, stop) < here}
-        elif (solution := solve(state, problem.goal, stop)).proven:
-            optimal = {solution.plan[0]}
-        else:
-            raise Interrupted
-        return [-math.log(len(optimal)) if move in optimal else _WASTEFUL for move in moves]
+    def policy(queries: Sequence[PolicyQuery]) -> list[list[float]]:
+        answers = []
+        for problem, state, moves in queries:
+            optimal = _optimal_moves(problem, state, moves, stop) or set(moves)
+            share = -math.log(len(optimal))
+            answers.append([share if move in optimal else _WASTEFUL for move in moves])
+        return answers
 
-    return lambda queries: [scores(*query) for query in queries]
+    return policy
 
 
 def exact_value(stop: Stop = never) -> Value:
-    """The true distance. Raises Interrupted if `stop` turns true before it is known."""
+    """Give the true distance. The value raises Interrupted if `stop` turns true before that is known."""
 
     def value(queries: Sequence[ValueQuery]) -> list[float]:
-        return [
-            distance(state, problem.goal, stop) if problem.is_possible(state) else math.inf
-            for problem, state in queries
-        ]
+        return [_true_distance(problem, state, stop) for problem, state in queries]
 
     return value
 
 
 def noisy_oracle(sigma: float, seed: int, stop: Stop = never) -> Value:
-    """The true distance plus independent Gaussian noise."""
-    return _with_errors(lambda _, rng: rng.gauss(0, sigma), seed, stop)
+    """Give the true distance plus independent Gaussian noise."""
+    return with_errors(lambda _, rng: rng.gauss(0, sigma), seed, stop)
 
 
-def shuffled_oracle(source: Value, seed: int, stop: Stop = never) -> Value:
-    """The true distance plus one of the errors that `source` makes on a random sample of the problem's states.
+def with_errors(draw: Callable[[Any, random.Random], float], seed: int, stop: Stop) -> Value:
+    """Give the true distance plus an error drawn for the problem.
 
-    The errors are as large as the source's own, and unrelated to the states that they fall on.
+    The error depends only on the seed, the state and the goal, so every search meets the same errors.
     """
 
-    @lru_cache(maxsize=1024)
-    def errors(problem: Problem) -> list[float]:
-        rng = random.Random(f"errors|{seed}")
-        sample = [(problem, random_state(rng, problem.blocks)) for _ in range(ERROR_SAMPLE)]
-        return [estimate - truth for estimate, truth in zip(source(sample), exact_value(stop)(sample), strict=True)]
-
-    return _with_errors(lambda problem, rng: rng.choice(errors(problem)), seed, stop)
-
-
-def _with_errors(draw: Callable[[Problem, random.Random], float], seed: int, stop: Stop) -> Value:
-    """A state's error depends on the seed, the state and the goal, so every search meets the same errors."""
-    spell = Notation(words=True)
-
     def value(queries: Sequence[ValueQuery]) -> list[float]:
-        return [
-            truth + draw(problem, random.Random(f"{seed}|{spell.state(state)}|{spell.goal(problem.goal)}"))
-            for (problem, state), truth in zip(queries, exact_value(stop)(queries), strict=True)
-        ]
+        estimates = []
+        for problem, state in queries:
+            rng = random.Random(f"{seed}|{problem.fingerprint(state)}")
+            estimates.append(_true_distance(problem, state, stop) + draw(problem, rng))
+        return estimates
 
     return value
+
+
+def _optimal_moves(problem: Puzzle, state: State, moves: Sequence[Move], stop: Stop) -> set[Move]:
+    """Find the moves that begin a shortest plan. Where proofs are slow, find only one."""
+    if not problem.is_possible(state) or problem.is_goal(state):
+        return set()
+    assert problem.solver is not None
+    if not problem.solver.instant:
+        return set(_proven(problem, state, stop).plan[:1])
+    here = _true_distance(problem, state, stop)
+    return {move for move in moves if _true_distance(problem, problem.apply(state, move), stop) < here}
+
+
+def _true_distance(problem: Puzzle, state: State, stop: Stop) -> float:
+    if not problem.is_possible(state):
+        return math.inf
+    moves = _proven(problem, state, stop).lower_bound
+    return math.inf if moves == ENDLESS else moves
+
+
+def _proven(problem: Puzzle, state: State, stop: Stop) -> Solution:
+    solution = best_solution(problem, state, stop)
+    if solution.lower_bound < solution.upper_bound:
+        raise Interrupted
+    return solution

@@ -2,10 +2,14 @@
 
 import math
 from array import array
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from operator import neg
 from typing import Any, Self
 
-from ..world.state import Move, State, legal_moves
+lazy import numpy as np
+
+from ..puzzle.protocol import Move, Puzzle, State
 
 LEAST_PRIOR = 1e-300
 """Stands in for a prior of zero, which has no logarithm."""
@@ -13,63 +17,89 @@ _ALWAYS_KEPT = 1024
 _NEGLIGIBLE = math.log(1e-6)
 
 
-def _shortlist(scores: Any) -> tuple[list[int], list[float], float]:
-    """The indices (none, if all are kept) and scores of the moves to keep, and the others' weight beside the best."""
-    if len(scores) <= _ALWAYS_KEPT:
-        return (
-            [],
-            scores if isinstance(scores, list) else scores.tolist() if hasattr(scores, "tolist") else list(scores),
-            0.0,
-        )
-    import numpy as np  # only here, so that small problems start without it
-
-    scores = np.asarray(scores, np.float64)
-    if not (best := scores.max()) < math.inf:
-        raise ValueError(best)
-    likely = scores >= best + _NEGLIGIBLE
-    likely[np.argpartition(-scores, _ALWAYS_KEPT)[:_ALWAYS_KEPT]] = True
-    return np.flatnonzero(likely).tolist(), scores[likely].tolist(), float(np.exp(scores[~likely] - best).sum())
-
-
 class Priors:
-    """The legal moves, likeliest first; ties keep the simulator's order.
+    """The legal moves, likeliest first. Ties keep the puzzle's order.
 
     Past the first 1,024, moves a million times less likely than the best are left out. Otherwise a long run among
     hundreds of towers would spend gigabytes on them.
     """
 
-    __slots__ = ("legal_mass", "order", "probabilities", "state")
+    __slots__ = ("legal_mass", "order", "probabilities", "puzzle", "state")
 
-    def __init__(self, state: State, log_probabilities: Sequence[float]) -> None:
-        """Raises ValueError for a log-probability that is NaN or infinitely large."""
-        indices, scores, left_out = _shortlist(log_probabilities)
-        # Normalising in log space keeps the ranking when every legal move's probability underflows to zero.
-        best = max(scores, default=-math.inf)
-        weights = [math.exp(score - best) for score in scores] if best != -math.inf else [1.0] * len(scores)
-        total = sum(weights) + left_out
-        if math.isnan(total) or (best == -math.inf and math.isnan(sum(scores))):
-            raise ValueError(next(score for score in scores if not score < math.inf))
-        order = sorted(range(len(scores)), key=scores.__getitem__, reverse=True)
+    def __init__(
+        self, puzzle: Puzzle, state: State, order: Iterable[int], probabilities: Iterable[float], legal_mass: float
+    ) -> None:
+        self.puzzle = puzzle
         self.state = state
-        self.order = array("i", [indices[place] for place in order] if indices else order)
+        self.order = array("i", order)
         """For each rank, the move's index among the legal moves."""
-        self.probabilities = array("d", [weights[place] / total for place in order])
-        self.legal_mass = min(1.0, math.exp(min(best, 0)) * total)
+        self.probabilities = array("d", probabilities)
+        self.legal_mass = legal_mass
         """The probability that the policy gave to legal moves before they were normalised."""
 
     @classmethod
-    def ranked(cls, state: State, order: Iterable[int], probabilities: Iterable[float], legal_mass: float) -> Self:
-        """From figures that are already ranked and normalised."""
-        self = cls.__new__(cls)
-        self.state, self.legal_mass = state, legal_mass
-        self.order, self.probabilities = array("i", order), array("d", probabilities)
-        return self
+    def from_scores(cls, puzzle: Puzzle, state: State, log_probabilities: Any) -> Self:
+        """Rank a list or an array of log-probabilities. Raises ValueError if one is NaN or infinitely large."""
+        indices = None
+        left_out = 0.0
+        if len(log_probabilities) > _ALWAYS_KEPT:
+            indices, scores, left_out = _shortlist(log_probabilities)
+        elif hasattr(log_probabilities, "tolist"):
+            scores = log_probabilities.tolist()
+        else:
+            scores = log_probabilities
+
+        # Normalising in log space keeps the ranking when every legal move's probability underflows to zero.
+        best = max(scores, default=-math.inf)
+        if best == -math.inf:  # the policy gave the legal moves nothing, so they share equally
+            weights = [1.0 if score == best else math.nan for score in scores]
+        else:
+            weights = [math.exp(score - best) for score in scores]
+        total = sum(weights) + left_out
+        if math.isnan(total):
+            raise ValueError(next(score for score in scores if not score < math.inf))
+
+        places = sorted(range(len(scores)), key=scores.__getitem__, reverse=True)
+        order = places if indices is None else [indices[place] for place in places]
+        probabilities = [weights[place] / total for place in places]
+        legal_mass = min(1.0, math.exp(min(best, 0)) * total)
+        return cls(puzzle, state, order, probabilities, legal_mass)
 
     def __len__(self) -> int:
         return len(self.order)
 
+    @property
+    def legal(self) -> Sequence[Move]:
+        """All the state's legal moves, in the puzzle's order."""
+        return self.puzzle.moves(self.state)
+
     def move(self, rank: int) -> Move:
-        return legal_moves(self.state)[self.order[rank]]
+        return self.puzzle.moves(self.state)[self.order[rank]]
 
     def moves(self) -> Iterator[Move]:
-        return map(legal_moves(self.state).__getitem__, self.order)
+        return map(self.puzzle.moves(self.state).__getitem__, self.order)
+
+    def tied_for_first(self) -> int:
+        """Count the moves that share the highest prior."""
+        return bisect_right(self.probabilities, -self.probabilities[0], key=neg)
+
+
+class ForcedMove(Priors):
+    """The user's choice of a move, which stands in for the policy's answer."""
+
+    __slots__ = ()
+
+    def __init__(self, puzzle: Puzzle, state: State, move: Move) -> None:
+        super().__init__(puzzle, state, [puzzle.moves(state).index(move)], [1.0], 1.0)
+
+
+def _shortlist(log_probabilities: Any) -> tuple[list[int], list[float], float]:
+    """Give the indices and the scores of the moves to keep, and the others' total weight beside the best one's."""
+    scores = np.asarray(log_probabilities, np.float64)
+    best = scores.max()
+    if not best < math.inf:
+        raise ValueError(best)
+    is_kept = scores >= best + _NEGLIGIBLE
+    is_kept[np.argpartition(-scores, _ALWAYS_KEPT)[:_ALWAYS_KEPT]] = True
+    left_out = float(np.exp(scores[~is_kept] - best).sum())
+    return np.flatnonzero(is_kept).tolist(), scores[is_kept].tolist(), left_out

@@ -1,25 +1,24 @@
 """What a policy, a value and a world model are.
 
 Each is a function from a batch of queries to one answer a query. A query names its problem, so one batch can serve
-many searches.
+many searches. A part that knows only one puzzle says so in its types, as in `ValueQuery[Problem]`.
 """
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, Protocol, Self, runtime_checkable
+from typing import Any, NamedTuple, Protocol, Self, runtime_checkable
 
-from ..world.problem import Problem
-from ..world.state import Move, State, Tower
+from ..puzzle.protocol import Move, Puzzle, State
 
-PolicyQuery = tuple[Problem, State, Sequence[Move]]
-ValueQuery = tuple[Problem, State]
-WorldQuery = tuple[Problem, State, Move]
+type PolicyQuery[Asked: Puzzle = Any] = tuple[Asked, State, Sequence[Move]]
+type ValueQuery[Asked: Puzzle = Any] = tuple[Asked, State]
+type WorldQuery[Asked: Puzzle = Any] = tuple[Asked, State, Move]
 
-Policy = Callable[[Sequence[PolicyQuery]], Sequence[Sequence[float]]]
+type Policy = Callable[[Sequence[PolicyQuery]], Sequence[Sequence[float]]]
 """The log-probability of each listed move. Probability left for illegal moves shows as a legal mass below 1."""
-Value = Callable[[Sequence[ValueQuery]], Sequence[float]]
+type Value = Callable[[Sequence[ValueQuery]], Sequence[float]]
 """The estimated moves to the goal. Infinity means that the state cannot be scored, and makes it a dead end."""
-World = Callable[[Sequence[WorldQuery]], Sequence[State]]
-"""The state after each move. A learned one may lose, double or invent blocks."""
+type World = Callable[[Sequence[WorldQuery]], Sequence[State]]
+"""The state after each move. A learned one may give a state that is impossible."""
 
 
 @runtime_checkable
@@ -30,6 +29,8 @@ class Proposer(Protocol):
 
 
 class Exchange(NamedTuple):
+    """What a language model was shown, and what it wrote."""
+
     preamble: str
     question: str
     answer: str
@@ -42,8 +43,8 @@ class Transcribed(Protocol):
     exchanges: dict[tuple[State, Move | None], Exchange]
 
 
-class Unreadable(tuple[Tower, ...]):
-    """A world model's output that is not a state. It acts as the state without towers, and keeps the text."""
+class Unreadable(tuple[Any, ...]):
+    """A world model's output that is not a state. It acts as the empty tuple, and keeps the text."""
 
     text: str
 

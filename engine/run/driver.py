@@ -9,40 +9,48 @@ from typing import Any
 from ..collector import rare_collections
 from ..errors import InputError, Interrupted, PartError
 from ..search.events import EndOfStep, Event, FrontierChanged, Started
-from ..search.task import Outcome, Reason, Task
+from ..search.task import NO_DEPTH_LIMIT, Outcome, Reason, Steps, Task
 from ..search.tree import Node, Tree, TreeFull
-from ..world.problem import Problem
 from .answers import Answerer, Earlier, Edits, Known, Wanted
 from .parts import Context, look_up
 from .queries import ASK
 from .result import Finished, Result, judge
 from .settings import Settings
 from .timeline import Timeline
+lazy from . import first_rules
 
-_QUICK_BLOCKS = 12
+RULES = 2
+"""The version of the searches' behaviour. Raise it, and add a migration, when a search comes to take other steps."""
+_QUICK_SIZE = 12
+_SECONDS_TO_PLAY = 2.0
+"""How long after its time limit a search that proves bounds may go on, to play the best plan that it has."""
 
-Pause = Event | EndOfStep | Wanted
+type Pause = Event | EndOfStep | Wanted
 
 
-def node_limit(blocks: int) -> int:
-    """Where a run stops, so that memory stays under about a gigabyte."""
-    return min(500_000, 100_000_000 // blocks)
+def node_limit(size: int) -> int:
+    """Give the number of nodes at which a run stops, so that memory stays under about a gigabyte."""
+    return min(500_000, 100_000_000 // size)
 
 
 class _Ended(Exception):  # noqa: N818 - a signal, not a fault
-    pass
+    """Thrown into a run to end it for a reason outside the search."""
+
+    def __init__(self, reason: Reason, detail: str) -> None:
+        self.reason = reason
+        self.detail = detail
 
 
 class Run:
     """One search on one problem. Iterate over it for its events, or call `finish`.
 
     `parts` replaces named parts by role. Without `record`, no timeline is kept. What `earlier` knows is not asked
-    again, and `edits` overrule both.
+    again, and `edits` overrule both. `rules` is older than `RULES` only for a run from an old file.
     """
 
     def __init__(
         self,
-        problem: Problem,
+        problem: Any,
         settings: Settings | None = None,
         *,
         parts: Mapping[str, Any] | None = None,
@@ -50,23 +58,33 @@ class Run:
         record: bool = True,
         earlier: Earlier | None = None,
         edits: Edits | None = None,
+        rules: int = RULES,
     ) -> None:
-        self.problem, self.settings = problem, (settings or Settings()).resolved(problem)
-        self.tree = Tree(node_limit(len(problem.blocks)))
-        self.timeline = Timeline(self.tree)
-        self.result: Result | None = None
-        self.cancelled = False
-        self.pooled = False
-        """Whether to stop before asking a part, so that the question can join other runs' in one batch."""
-        self.given, self.edits = dict(parts or {}), edits or Edits()
+        self.problem = problem
+        self.settings = (settings or Settings()).resolved(problem, given=parts or ())
+        self.rules = rules
+        self.edits = edits or Edits()
+        self.given = dict(parts or {})
         self.parts = dict(self.given)
         """The given parts, and those loaded so far."""
+
+        self.tree = Tree(problem, node_limit(problem.size))
+        self.timeline = Timeline(self.tree)
+        self.result: Result | None = None
+        self.seconds = 0.0
+        self.cancelled = False
+        """Set this from any thread to make the run end soon."""
+        self.pooled = False
+        """Whether to stop before asking a part, so that the question can join other runs' in one batch."""
+
         sources = [source for source in (earlier, self.edits) if source]
         simulated = self.settings.world == "simulator" and "world" not in self.parts
         self.answerer = Answerer(problem, self._part, self._should_stop, sources, simulated=simulated)
-        self._record, self._time_limit = record, time_limit
-        self.seconds, self._resumed = 0.0, 0.0
-        self._events = self._drive()
+        self._record = record
+        self._time_limit = time_limit
+        self._resumed = 0.0
+        self._latest: Node | None = None
+        self._pauses = self._drive()
 
     def load(self) -> None:
         """Load the parts now. Otherwise each is loaded when it is first asked."""
@@ -74,29 +92,31 @@ class Run:
             self._load(role)
 
     def branch(self, edits: Edits) -> Run:
-        """A new run that takes the same steps as this one until it meets one of the edits."""
+        """Give a new run that takes the same steps as this one until it meets one of the edits."""
         both = Edits({**self.edits.moves, **edits.moves}, {**self.edits.values, **edits.values})
-        return Run(self.problem, self.settings, parts=self.given, earlier=Known(self.answerer.outputs), edits=both)
+        known = Known(self.answerer.outputs)
+        return Run(self.problem, self.settings, parts=self.given, earlier=known, edits=both, rules=self.rules)
 
     @cached_property
     def quick(self) -> bool:
         """Whether each event takes no more than a few milliseconds."""
         named = [look_up(role, self.settings.part(role)) for role in self.settings.roles]
-        return len(self.problem.blocks) <= _QUICK_BLOCKS and not any(part.slow for part in named)
+        return self.problem.size <= _QUICK_SIZE and not any(part.slow for part in named)
 
     def __iter__(self) -> Iterator[Event]:
         return self
 
     def __next__(self) -> Event:
-        if isinstance(event := self.advance(Event), Event):
-            return event
-        raise StopIteration
+        event = self.advance(Event)
+        if not isinstance(event, Event):
+            raise StopIteration
+        return event
 
     def advance(self, until: type | tuple[type, ...] = (Event, EndOfStep)) -> Pause | None:
-        """Go on to the next pause of the given kinds. None once the run has ended."""
+        """Go on to the next pause of the given kinds. Gives None once the run has ended."""
         self._resumed = time.perf_counter()
         try:
-            for pause in self._events:
+            for pause in self._pauses:
                 if isinstance(pause, until):
                     return pause
             return None
@@ -118,7 +138,91 @@ class Run:
     def end(self, reason: Reason, detail: str) -> None:
         """End a run that has begun, for a reason outside the search."""
         self._resumed = time.perf_counter()
-        self._events.throw(_Ended(reason, detail))
+        self._pauses.throw(_Ended(reason, detail))
+
+    def _drive(self) -> Generator[Pause]:
+        """Run the search to whatever end it meets, and judge that."""
+        try:
+            outcome = yield from self._serve(self._begin_search())
+        except TreeFull:
+            outcome = self._cut_short(Reason.NODES, f"{self.tree.limit:,} nodes, which bounds memory")
+        except Interrupted:
+            outcome = self._cut_short(Reason.TIME)
+        except PartError as error:
+            outcome = self._cut_short(Reason.PART, str(error), error.traceback)
+        except _Ended as ended:
+            outcome = self._cut_short(ended.reason, ended.detail)
+
+        result = judge(outcome, self.answerer, self.tree.expansions, self._elapsed())
+        finished = Finished(outcome.node, result)
+        self._note(finished)
+        self.result = result
+        yield finished
+
+    def _begin_search(self) -> Steps[Outcome]:
+        settings = self.settings
+        task = Task(
+            puzzle=self.problem,
+            start=self.problem.start,
+            is_goal=self.problem.is_goal,
+            options=settings.options,
+            tree=self.tree,
+            max_depth=settings.options.max_depth or NO_DEPTH_LIMIT,
+            last_expansion=settings.budget,
+            seed=settings.seed,
+            forced=self.edits.moves,
+        )
+        search = settings.info.run if self.rules == RULES else first_rules.search_named(settings.search)
+        return search(task)
+
+    def _serve(self, search: Steps[Outcome]) -> Generator[Pause, None, Outcome]:
+        """Record the search's events and answer its requests, until it returns."""
+        time_limit = self._time_limit
+        if self.settings.info.proves_bounds:
+            time_limit += _SECONDS_TO_PLAY
+        is_timed = time_limit < math.inf
+
+        def check_time() -> None:
+            if self.cancelled or (is_timed and self._elapsed() >= time_limit):
+                raise Interrupted
+
+        answer = None
+        while True:
+            try:
+                message = search.send(answer)
+            except StopIteration as returned:
+                outcome: Outcome = returned.value
+                return outcome
+            answer = None
+
+            if isinstance(message, Event):
+                self._note(message)
+                yield message
+            elif isinstance(message, EndOfStep):
+                self.timeline.end_step()
+                yield message
+                check_time()
+            elif isinstance(message, FrontierChanged):
+                if self._record:
+                    self.timeline.frontiers.set(self.tree.now, message.frontier)
+            else:
+                check_time()  # here too, because one step may make thousands of requests
+                if self.pooled and message.kind in ASK and (missing := self.answerer.missing(message)):
+                    yield Wanted(message.kind, missing)
+                answer = self.answerer.answer(message)
+
+    def _cut_short(self, reason: Reason, detail: str = "", traceback: str = "") -> Outcome:
+        node = self._latest or self.tree.root(self.problem.start)
+        return Outcome(reason, node, detail=detail, traceback=traceback)
+
+    def _note(self, event: Event) -> None:
+        tree = self.tree
+        self._latest = event.node
+        if self._record:
+            self.timeline.record(event, (len(tree.nodes), tree.expansions, *self.answerer.calls.values()))
+            if isinstance(event, Started | Finished):
+                self.timeline.end_step()
+        tree.now += 1
 
     def _elapsed(self) -> float:
         return self.seconds + time.perf_counter() - self._resumed
@@ -126,77 +230,18 @@ class Run:
     def _should_stop(self) -> bool:
         return self.cancelled or self._elapsed() >= self._time_limit
 
-    def _drive(self) -> Generator[Pause]:
-        settings, tree, timeline = self.settings, self.tree, self.timeline
-        assert settings.options.max_depth is not None
-        task = Task(
-            self.problem.start,
-            self.problem.is_goal,
-            settings.options,
-            tree,
-            settings.options.max_depth,
-            settings.budget,
-            settings.seed,
-            self.edits.moves,
-        )
-        search = settings.info.run(task)
-        # The exact solver answers a time limit with its best plan so far, which is then played to the end.
-        timed = not settings.info.proves_bounds
-        latest: Node
-        answer = None
-        try:
-            while True:
-                message, answer = search.send(answer), None
-                if isinstance(message, Event):
-                    latest = message.node
-                    self._note(message)
-                    yield message
-                elif isinstance(message, EndOfStep):
-                    timeline.end_step()
-                    yield message
-                    if timed and self._should_stop():
-                        raise Interrupted
-                elif isinstance(message, FrontierChanged):
-                    if self._record:
-                        timeline.frontiers.set(tree.now, message.frontier)
-                else:
-                    if self.pooled and message.kind in ASK and (missing := self.answerer.missing(message)):
-                        yield Wanted(message.kind, missing)
-                    answer = self.answerer.answer(message)
-        except StopIteration as stop:
-            outcome = stop.value
-        except TreeFull:
-            outcome = Outcome(Reason.NODES, latest, detail=f"{tree.limit:,} nodes, which bounds memory")
-        except Interrupted:
-            outcome = Outcome(Reason.TIME, latest)
-        except PartError as error:
-            outcome = Outcome(Reason.PART, latest, detail=str(error), traceback=error.traceback)
-        except _Ended as ended:
-            outcome = Outcome(ended.args[0], latest, detail=ended.args[1])
-        result = judge(self.problem, outcome, tree.expansions, self.answerer.calls, self._elapsed())
-        self._note(finished := Finished(outcome.node, result))
-        self.result = result
-        yield finished
-
     def _load(self, role: str) -> None:
         if role not in self.parts:
             context = Context(self.settings.seed, self._should_stop)
             self.parts[role] = look_up(role, self.settings.part(role)).load(context)
 
     def _part(self, role: str) -> Any:
+        """Give the part in a role, loading it if need be. The time that loading takes is not the search's."""
         if role not in self.parts:
             began = time.perf_counter()
             try:
                 self._load(role)
             except InputError as error:
-                raise PartError(str(error), error.traceback) from error
+                raise PartError(f"the {role} could not be loaded: {error}", error.traceback) from error
             self._resumed += time.perf_counter() - began
         return self.parts[role]
-
-    def _note(self, event: Event) -> None:
-        tree = self.tree
-        if self._record:
-            self.timeline.record(event, (len(tree.nodes), tree.expansions, *self.answerer.calls.values()))
-            if isinstance(event, Started | Finished):
-                self.timeline.end_step()
-        tree.now += 1

@@ -1,11 +1,12 @@
 """The table of search options. The command line and the app's picker are both built from it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ..errors import InputError
+from .searches import inner_searches
 
-Parser = Callable[[str], object]
+type Parser = Callable[[str], object]
 
 
 def whole_number(low: int, high: int) -> Callable[[str], int]:
@@ -45,9 +46,15 @@ def _switch(text: str) -> bool:
     return one_of("on", "off")(text) == "on"
 
 
+def _inner_search(text: str) -> str:
+    return one_of(*inner_searches())(text)
+
+
 def spell(value: object) -> str:
-    """An option's value as a user would type it."""
-    return ("on" if value else "off") if isinstance(value, bool) else str(value)
+    """Write an option's value as a user would type it."""
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return str(value)
 
 
 @dataclass(frozen=True)
@@ -55,33 +62,30 @@ class OptionInfo:
     label: str
     summary: str
     parse: Parser
-    suggestions: tuple[object, ...]
-    """What the picker's arrow keys go through."""
+    offers: Sequence[object] | Callable[[], Sequence[object]]
     unset: str = ""
     """What leaving it out means, where the default is None."""
+    widens: bool = False
+    """Whether a higher value lets the search look at more. The diagnosis tries raising such options."""
+
+    @property
+    def suggestions(self) -> Sequence[object]:
+        """What the picker's arrow keys go through."""
+        return self.offers() if callable(self.offers) else self.offers
 
 
-INNER_SEARCHES = (
-    "astar",
-    "best-first",
-    "mcts",
-    "beam",
-    "greedy",
-    "open-loop",
-    "dfs",
-    "weighted",
-    "greedy-best-first",
-    "uct",
-    "gumbel",
-)
 _COUNT = whole_number(1, 10**9)
 _BUDGETS = (None, 10, 25, 50, 100, 200, 500, 1000, 10_000, 100_000)
 
 OPTIONS = {
-    "budget": OptionInfo("budget", "The most states to expand.", _COUNT, _BUDGETS, "auto"),
-    "max_depth": OptionInfo("depth", "The longest plan to consider.", _COUNT, (None, 4, 8, 12, 16, 24, 48), "auto"),
+    "budget": OptionInfo("budget", "The most states to expand.", _COUNT, _BUDGETS, "auto", widens=True),
+    "max_depth": OptionInfo(
+        "depth", "The longest plan to consider.", _COUNT, (None, 4, 8, 12, 16, 24, 48), "auto", widens=True
+    ),
     "memory": OptionInfo("memory", "Never step back into a state already visited.", _switch, (True, False)),
-    "width": OptionInfo("width", "How many states each layer keeps.", _COUNT, (1, 2, 3, 4, 6, 8, 16, 32, 64)),
+    "width": OptionInfo(
+        "width", "How many states each layer keeps.", _COUNT, (1, 2, 3, 4, 6, 8, 16, 32, 64), widens=True
+    ),
     "by": OptionInfo(
         "by",
         "Rank by each state's value, or by its path's probability under the policy.",
@@ -94,6 +98,7 @@ OPTIONS = {
         _COUNT,
         (None, 1, 2, 3, 5, 8),
         "auto",
+        widens=True,
     ),
     "weight": OptionInfo(
         "weight",
@@ -117,13 +122,14 @@ OPTIONS = {
         "auto",
     ),
     "simulations": OptionInfo(
-        "simulations", "The most descents, counting those that meet a dead end.", _COUNT, _BUDGETS, "auto"
+        "simulations", "The most descents, counting those that meet a dead end.", _COUNT, _BUDGETS, "auto", widens=True
     ),
     "slack": OptionInfo(
         "slack",
         "Prune a state when g + value exceeds the start's value by more than this.",
         real_number(0, 1e6),
         (0.0, 1.0, 2.0, 3.0, 5.0, 10.0),
+        widens=True,
     ),
     "rollout": OptionInfo(
         "rollout",
@@ -132,11 +138,19 @@ OPTIONS = {
         (None, 0, 2, 4, 8, 16),
         "auto",
     ),
-    "sampled": OptionInfo("m", "How many moves are sampled at each root.", whole_number(1, 10**4), (2, 4, 8, 16)),
-    "per_move": OptionInfo(
-        "n", "The simulations shared among them before one is made.", whole_number(1, 10**6), (4, 8, 16, 32, 64, 200)
+    "sampled": OptionInfo(
+        "m", "How many moves are sampled at each root.", whole_number(1, 10**4), (2, 4, 8, 16), widens=True
     ),
-    "inner": OptionInfo("inner", "The search that makes each plan.", one_of(*INNER_SEARCHES), INNER_SEARCHES),
-    "inner_budget": OptionInfo("inner budget", "The most states to expand for one plan.", _COUNT, _BUDGETS, "auto"),
+    "per_move": OptionInfo(
+        "n",
+        "The simulations shared among them before one is made.",
+        whole_number(1, 10**6),
+        (4, 8, 16, 32, 64, 200),
+        widens=True,
+    ),
+    "inner": OptionInfo("inner", "The search that makes each plan.", _inner_search, inner_searches),
+    "inner_budget": OptionInfo(
+        "inner budget", "The most states to expand for one plan.", _COUNT, _BUDGETS, "auto", widens=True
+    ),
     "moves": OptionInfo("moves", "The moves to play, such as 'c_ ba cb'.", str, (None,), "a shortest plan"),
 }

@@ -7,19 +7,31 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
-from ..guides import custom, oracles, rules
+from ..errors import InputError, PartError
+from ..guides import blocks, custom, oracles, rules
 from ..guides.user_code import load_function
 from ..nets.card import SUFFIX, read_card, shipped_path, user_folder
+from ..nets.recipe import FAMILY_NAMES
 from ..nets.sequence.alphabet import LETTERS
-from ..world.exact import Stop
+from ..puzzle.protocol import Puzzle
+from ..stopping import Stop
+from ..world.problem import Problem
 from .options import real_number
+lazy from ..nets.checkpoint import load_guide
+lazy from ..nets.language import language_guide
 
 SAVED = "saved"
+NO_WATCHER = "none"
 ROLES = ("policy", "value", "world")
-EXACT = {"policy": "exact", "value": "exact", "world": "simulator"}
-_MAX_BLOCKS = {"sequence": len(LETTERS)}
-_ALTERNATIVES = {"policy": "relational or uniform", "value": "relational or exact", "world": "relational or simulator"}
+FAMILIES = FAMILY_NAMES
+EXACT = frozendict(policy="exact", value="exact", world="simulator")
+MOST_LISTED_MOVES = 1_000_000
+"""The most moves in a state, for a policy that answers with a Python list. Each move then takes about 200 bytes."""
+
+_MAX_BLOCKS = frozendict(sequence=len(LETTERS))
+_ALTERNATIVES = frozendict(policy="relational or uniform", value="relational or exact", world="relational or simulator")
+_FOR_ANY_PUZZLE = frozendict(policy="uniform", value="exact", watch=NO_WATCHER)
+_ORACLES = ("noisy:0.5", "noisy:1", "noisy:2", "shuffled")
 
 
 @dataclass(frozen=True)
@@ -32,9 +44,16 @@ class Context:
 
 @dataclass(frozen=True)
 class Part:
+    """What a name stands for, and how to load it."""
+
     summary: str
     load: Callable[[Context], Any]
+    kind: str | None = None
+    """The only kind of puzzle that it knows."""
     max_blocks: int | None = None
+    needs_solver: bool = False
+    lists_moves: bool = False
+    """Whether it is a policy that takes at most `MOST_LISTED_MOVES` moves."""
     slow: bool = False
     """Whether one call may take long enough to hold up the keyboard."""
     file: Path | None = None
@@ -42,11 +61,97 @@ class Part:
     """Whether loading it runs code or downloads, which only the user's own command line or picker may ask for."""
 
 
-@lru_cache(maxsize=16)
-def _load_network(path: Path, modified: int) -> Any:
-    from ..nets.checkpoint import load_guide
+def look_up(role: str, name: str) -> Part:
+    """Give the part of this name, or raise InputError. This runs no code of the user's."""
+    if name in _NAMED[role]:
+        return _NAMED[role][name]
 
-    return load_guide(path)
+    prefix, colon, argument = name.partition(":")
+    if prefix == SAVED:
+        return _saved(role, argument)
+    if role == "value" and prefix == "noisy":
+        return _noisy(argument if colon else "1")
+    if role == "value" and prefix == "shuffled":
+        return _shuffled(argument if colon else "sequence")
+    if prefix == "hf" and argument:
+        return _language_model(role, argument)
+
+    file, _, function = name.rpartition(":")
+    if file.endswith(".py"):
+        return _function(role, Path(os.path.expanduser(file)), function)
+    path = Path(os.path.expanduser(name))
+    if name.endswith(".py"):
+        return _function(role, path, role)
+    if name.endswith(SUFFIX):
+        return _checkpoint(role, path)
+    for checkpoint in (user_folder() / f"{name}{SUFFIX}", path):
+        if checkpoint.is_file():
+            return _checkpoint(role, checkpoint)
+    raise InputError(
+        f"there is no {role} named {name[:60]!r}; choose {', '.join(choices(role))}, a checkpoint or file.py:name"
+    )
+
+
+def named_by_file(role: str, name: str) -> str:
+    """Make a name that came from a file safe to use.
+
+    A part that needs consent, or is not here, then stands for its saved outputs alone.
+    """
+    # On Windows, even looking for \\host\file contacts that host.
+    is_remote = "//" in name.replace("\\", "/")
+    try:
+        if not (is_remote or look_up(role, name).needs_consent):
+            return name
+    except InputError:
+        pass
+    return f"{SAVED}:{name}"
+
+
+def default_part(role: str, preferred: str, problem: Puzzle) -> str:
+    """Choose a part where the user named none: the preferred one if it can take the problem."""
+    for name in (preferred, "relational"):
+        if why_unfit("world" if role == "watch" else role, name, problem) is None:
+            return name
+    return _FOR_ANY_PUZZLE[role]
+
+
+def why_unfit(role: str, name: str, problem: Puzzle) -> str | None:
+    """Say why the part cannot take the problem. None if it can."""
+    part = look_up(role, name)
+    if part.kind not in (None, problem.kind):
+        return f"the {name} {role} knows only {part.kind}, not {problem.kind}"
+    if part.needs_solver and problem.solver is None:
+        return f"the {name} {role} needs the true distance, which is unknown for {problem.kind}"
+    if part.max_blocks and problem.size > part.max_blocks:
+        limit = f"the {name} {role} takes at most {part.max_blocks} blocks"
+        return f"{limit} and this problem has {problem.size:,}; choose {_ALTERNATIVES[role]} instead"
+    if part.lists_moves:
+        return _too_many_moves(name, len(problem.moves(problem.start)))
+    return None
+
+
+def check_fits(role: str, name: str, problem: Puzzle) -> None:
+    if reason := why_unfit(role, name, problem):
+        raise InputError(reason)
+
+
+def is_reserved(name: str) -> bool:
+    """Say whether a trained model of this name would be hidden by a built-in part."""
+    return name in ("auto", NO_WATCHER, "noisy", "shuffled") or any(name in named for named in _NAMED.values())
+
+
+def choices(role: str) -> list[str]:
+    """Give the names that a picker offers: the built-in parts, then the user's trained models."""
+    names = list(_NAMED[role])
+    if role == "value":
+        names += _ORACLES
+    for path in sorted(user_folder().glob(f"*{SUFFIX}")):
+        try:
+            if read_card(path).recipe.role == role:
+                names.append(path.stem)
+        except InputError:
+            continue  # naming it gives the reason
+    return names
 
 
 @cache
@@ -54,8 +159,16 @@ def shipped_guide(name: str, role: str) -> Any:
     return _load_network(shipped_path(name, role), 0)
 
 
+@lru_cache(maxsize=16)
+def _load_network(path: Path, modified: int) -> Any:
+    return load_guide(path)
+
+
 def _network(path: Path, family: str, summary: str) -> Part:
-    return Part(summary, lambda _: _load_network(path, path.stat().st_mtime_ns), _MAX_BLOCKS.get(family), file=path)
+    def load(_: Context) -> Any:
+        return _load_network(path.absolute(), path.stat().st_mtime_ns)
+
+    return Part(summary, load, Problem.kind, _MAX_BLOCKS.get(family), file=path)
 
 
 def _shipped(role: str, by_sequence: str, by_relations: str) -> dict[str, Part]:
@@ -66,49 +179,54 @@ def _shipped(role: str, by_sequence: str, by_relations: str) -> dict[str, Part]:
     return {family: _network(shipped_path(family, role), family, summary) for family, summary in summaries.items()}
 
 
+def _too_many_moves(name: str, moves: int) -> str | None:
+    if moves <= MOST_LISTED_MOVES:
+        return None
+    limit = f"the policy {name} takes at most {MOST_LISTED_MOVES:,} moves in a state"
+    return f"{limit}, and this one has {moves:,}; choose relational instead"
+
+
+def _listing_moves(name: str, part: Part) -> Part:
+    """Give the same policy, made to refuse a state with too many moves before it fills the memory."""
+
+    def load(run: Context) -> Any:
+        policy = part.load(run)
+
+        def limited(queries: Any) -> Any:
+            for _, _, moves in queries:
+                if reason := _too_many_moves(name, len(moves)):
+                    raise PartError(reason)
+            return policy(queries)
+
+        return limited
+
+    return replace(part, load=load, lists_moves=True)
+
+
+_UNIFORM = Part("Every legal move is equally likely.", lambda _: rules.uniform_policy)
+_EXACT_POLICY = Part(
+    "Only the optimal moves: a perfect policy.", lambda run: oracles.exact_policy(run.stop), needs_solver=True
+)
 _NAMED = {
-    "policy": _shipped("policy", "writes plans", "scores moves")
-    | {
-        "uniform": Part("Every legal move is equally likely.", lambda _: rules.uniform_policy),
-        "exact": Part("Only the optimal moves: a perfect policy.", lambda run: oracles.exact_policy(run.stop)),
+    "policy": {
+        **_shipped("policy", "writes plans", "scores moves"),
+        "uniform": _listing_moves("uniform", _UNIFORM),
+        "exact": _listing_moves("exact", _EXACT_POLICY),
     },
-    "value": _shipped("value", "guesses the distance", "estimates the distance")
-    | {
-        "exact": Part("The true distance: a perfect value.", lambda run: oracles.exact_value(run.stop)),
-        "misplaced": Part("The blocks that must still move. Never too high.", lambda _: rules.misplaced_value),
+    "value": {
+        **_shipped("value", "guesses the distance", "estimates the distance"),
+        "exact": Part(
+            "The true distance: a perfect value.", lambda run: oracles.exact_value(run.stop), needs_solver=True
+        ),
+        "misplaced": Part(
+            "The blocks that must still move. Never too high.", lambda _: blocks.misplaced_value, Problem.kind
+        ),
     },
-    "world": {"simulator": Part("The true rules.", lambda _: rules.simulator)}
-    | _shipped("world", "writes the next state", "predicts the next state"),
+    "world": {
+        "simulator": Part("The true rules.", lambda _: rules.simulator),
+        **_shipped("world", "writes the next state", "predicts the next state"),
+    },
 }
-_ORACLES = ("noisy:0.5", "noisy:1", "noisy:2", "shuffled")
-
-
-def look_up(role: str, name: str) -> Part:
-    """Raises InputError for a name that stands for nothing. Runs no code of the user's."""
-    kind, colon, argument = name.partition(":")
-    file, _, function = name.rpartition(":")
-    if name in _NAMED[role]:
-        return _NAMED[role][name]
-    if kind == SAVED:
-        return _saved(role, argument)
-    if role == "value" and kind == "noisy":
-        return _noisy(argument if colon else "1")
-    if role == "value" and kind == "shuffled":
-        return _shuffled(argument if colon else "sequence")
-    if kind == "hf" and argument:
-        return _language_model(role, argument)
-    if file.endswith(".py"):
-        return _function(role, Path(file).expanduser(), function)
-    if name.endswith(".py"):
-        return _function(role, Path(name).expanduser(), role)
-    if name.endswith(SUFFIX):
-        return _checkpoint(role, Path(name).expanduser())
-    for path in (user_folder() / f"{name}{SUFFIX}", Path(name).expanduser()):
-        if os.path.isfile(path):  # unlike Path.is_file, this is false for a name too long to be a file's
-            return _checkpoint(role, path)
-    raise InputError(
-        f"there is no {role} named {name[:60]!r}; choose {', '.join(choices(role))}, a checkpoint or file.py:name"
-    )
 
 
 def _noisy(text: str) -> Part:
@@ -117,21 +235,24 @@ def _noisy(text: str) -> Part:
     except InputError as error:
         raise InputError(f"the σ in noisy:σ {error}") from None
     summary = f"The true distance plus independent Gaussian noise, with σ = {sigma:g}."
-    return Part(summary, lambda run: oracles.noisy_oracle(sigma, run.seed, run.stop))
+    return Part(summary, lambda run: oracles.noisy_oracle(sigma, run.seed, run.stop), needs_solver=True)
 
 
 def _shuffled(name: str) -> Part:
-    if name.startswith("shuffled"):
+    if name.partition(":")[0] == "shuffled":
         raise InputError("shuffled takes its errors from another value, as in shuffled:sequence")
     source = look_up("value", name)
     return replace(
         source,
         summary=f"The true distance plus the {name} value's own errors, dealt out to other states.",
-        load=lambda run: oracles.shuffled_oracle(source.load(run), run.seed, run.stop),
+        load=lambda run: blocks.shuffled_oracle(source.load(run), run.seed, run.stop),
+        kind=Problem.kind,
     )
 
 
 def _checkpoint(role: str, path: Path) -> Part:
+    if not path.is_file():  # reading a pipe or a device could wait for ever
+        raise InputError(f"there is no file {path}")
     card = read_card(path)
     recipe = card.recipe
     if recipe.role != role:
@@ -143,25 +264,27 @@ def _checkpoint(role: str, path: Path) -> Part:
 def _function(role: str, path: Path, name: str) -> Part:
     if not path.is_file():
         raise InputError(f"there is no file {path}")
-    return Part(
+    part = Part(
         f"Your function {name} in {path.name}.",
         lambda _: custom.ADAPTERS[role](load_function(path, name)),
         slow=True,
         file=path,
         needs_consent=True,
     )
+    return _listing_moves(path.name, part) if role == "policy" else part
 
 
 def _language_model(role: str, model: str) -> Part:
     if role == "value":
         raise InputError("a language model can be the policy or the world, but not the value")
-
-    def load(run: Context) -> Any:
-        from ..nets.language import language_guide
-
-        return language_guide(model, role, run.stop)
-
-    return Part(f"The language model {model}, after a few worked examples.", load, 26, slow=True, needs_consent=True)
+    return Part(
+        f"The language model {model}, after a few worked examples.",
+        lambda run: language_guide(model, role, run.stop),
+        Problem.kind,
+        max_blocks=26,
+        slow=True,
+        needs_consent=True,
+    )
 
 
 def _saved(role: str, name: str) -> Part:
@@ -169,39 +292,3 @@ def _saved(role: str, name: str) -> Part:
         raise InputError(f"only the saved outputs of this {role} are here; to go on, open the run with --{role} {name}")
 
     return Part("Only its outputs in the saved run.", load)
-
-
-def named_by_file(role: str, name: str) -> str:
-    """The name as a file may give it: one that needs consent, or is not here, stands for its saved outputs alone."""
-    try:
-        return f"{SAVED}:{name}" if look_up(role, name).needs_consent else name
-    except InputError:
-        return f"{SAVED}:{name}"
-
-
-def fits(role: str, name: str, blocks: int) -> bool:
-    return blocks <= (look_up(role, name).max_blocks or blocks)
-
-
-def check_fits(role: str, name: str, blocks: int) -> None:
-    if not fits(role, name, blocks):
-        raise InputError(
-            f"the {name} {role} takes at most {look_up(role, name).max_blocks} blocks and this problem has "
-            f"{blocks:,}; choose {_ALTERNATIVES[role]} instead"
-        )
-
-
-def is_reserved(name: str) -> bool:
-    """Whether a trained model of this name would be hidden by a built-in part."""
-    return name in ("auto", "none", "noisy", "shuffled") or any(name in named for named in _NAMED.values())
-
-
-def choices(role: str) -> list[str]:
-    """The names that a picker offers: the built-in parts, then the user's trained models."""
-    trained = []
-    for path in sorted(user_folder().glob(f"*{SUFFIX}")):
-        try:
-            trained += [path.stem] * (read_card(path).recipe.role == role)
-        except InputError:
-            continue  # naming it gives the reason
-    return [*_NAMED[role], *_ORACLES * (role == "value"), *trained]

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..collector import rare_collections
 from ..errors import Interrupted, PartError
-from ..world.exact import Stop, never
+from ..stopping import Stop, never
 from .answers import BATCH, Wanted
 from .driver import Run
 from .parts import Context, look_up

@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 
-from ..formats.notation import show_move
+from ..puzzle.protocol import Plan, Puzzle
+from ..puzzle.validate import validate
 from ..search.events import Event, Phase
 from ..search.task import Outcome, Reason
 from ..wording import count
-from ..world.problem import Problem
-from ..world.state import Plan
-from ..world.validate import validate
+from .answers import Answerer
 
 
 @dataclass(frozen=True)
@@ -25,6 +24,8 @@ class Result:
     """The claimed plan, or one that the search tried and saw fail."""
     traceback: str = ""
     """The whole traceback, if a part raised an exception."""
+    imagined: bool = False
+    """Whether the search planned in a world model."""
 
     @property
     def solved(self) -> bool:
@@ -37,6 +38,7 @@ class Result:
 
     @property
     def proven(self) -> bool:
+        """Whether the search itself proved that no plan is shorter."""
         return self.plan is not None and len(self.plan) == self.lower_bound
 
     def summary(self) -> str:
@@ -44,33 +46,45 @@ class Result:
         if self.plan is not None:
             return f"Solved in {count(len(self.plan), 'move')} after {work}, verified in the simulator."
         if self.claimed is not None:
-            return f"The plan of {count(len(self.claimed), 'move')} works only in the model: {self.detail}."
-        return f"Not solved after {work}: {self.reason}{f' ({self.detail})' if self.detail else ''}."
+            fails = "works only in the model" if self.imagined else "fails in the simulator"
+            return f"The plan of {count(len(self.claimed), 'move')} {fails}: {self.detail}."
+        if self.detail:
+            return f"Not solved after {work}: {self.reason} ({self.detail})."
+        return f"Not solved after {work}: {self.reason}."
 
 
-def judge(problem: Problem, outcome: Outcome, expansions: int, calls: dict[str, int], seconds: float) -> Result:
+def judge(outcome: Outcome, answerer: Answerer, expansions: int, seconds: float) -> Result:
+    """Turn a search's outcome into a result, checking any plan that it claims."""
     reason, detail = outcome.reason, outcome.detail
-    if outcome.plan is not None and not (verdict := validate(problem, outcome.plan)).valid:
-        assert verdict.step is not None
-        reason, detail = Reason.REFUTED, verdict.reason
-        if verdict.step <= len(outcome.plan):
-            detail = f"move {verdict.step}, {show_move(outcome.plan[verdict.step - 1])}, is illegal: {detail}"
-    attempted = outcome.plan or outcome.attempted
+    if outcome.plan is not None and (fault := _why_it_fails(answerer.problem, outcome.plan)):
+        reason, detail = Reason.REFUTED, fault
     return Result(
         reason,
         detail,
-        outcome.plan,
-        expansions,
-        dict(calls),
-        seconds,
-        outcome.lower_bound,
-        attempted,
-        outcome.traceback,
+        claimed=outcome.plan,
+        expansions=expansions,
+        calls=dict(answerer.calls),
+        seconds=seconds,
+        lower_bound=outcome.lower_bound,
+        attempted=outcome.plan or outcome.attempted,
+        traceback=outcome.traceback,
+        imagined=not answerer.simulated,
     )
+
+
+def _why_it_fails(problem: Puzzle, plan: Plan) -> str | None:
+    verdict = validate(problem, plan)
+    if verdict.step is None:
+        return None
+    if verdict.step > len(plan):
+        return verdict.reason
+    return f"move {verdict.step}, {problem.show_move(plan[verdict.step - 1])}, is illegal: {verdict.reason}"
 
 
 @dataclass(slots=True)
 class Finished(Event):
+    """The run ended at this node."""
+
     result: Result
     phase = Phase.END
     chose_move = True

@@ -9,20 +9,24 @@ from typing import Any, NamedTuple
 from ..collector import rare_collections
 from ..errors import InputError
 from ..formats.files import read_text, write_atomically
-from ..formats.notation import read_problem, write_problem
 from ..formats.problem_file import naming
+from ..puzzle.protocol import Move, Puzzle, State
 from ..search.events import Phase
 from ..search.task import Options, Reason
-from ..world.state import Move, State, why_illegal
 from .answers import Edits
-from .driver import Run
-from .parts import ROLES, SAVED, named_by_file
-from .settings import NO_WATCHER, Settings
-from .tape import Tape, read_move, read_state, read_value, write_state, write_tape, write_value
+from .driver import RULES, Run
+from .parts import FAMILIES, NO_WATCHER, ROLES, SAVED, named_by_file
+from .puzzles import DEFAULT_KIND, READERS
+from .settings import Settings
+from .tape import Tape, read_state, read_value, write_state, write_tape, write_value
 
 FORMAT = 1
 MAX_RUN_BYTES = 2**30
-Predictions = Mapping[tuple[State, Move], State]
+_DAMAGE = (LookupError, TypeError, ValueError, AttributeError, OverflowError, AssertionError)
+"""What reading a value of the wrong shape can raise. InputError is a ValueError."""
+
+type Document = dict[str, Any]
+type Predictions = Mapping[tuple[State, Move], State]
 
 
 class SavedRun(NamedTuple):
@@ -33,18 +37,21 @@ class SavedRun(NamedTuple):
 
 @rare_collections()
 def save_run(path: Path, run: Run, watched: Predictions | None = None) -> None:
-    start, goal = write_problem(run.problem)
+    start, goal = run.problem.written()
     names = {role: run.settings.part(role).removeprefix(f"{SAVED}:") for role in (*ROLES, "watch")}
+    names |= {role: f"given {role}" for role in run.given}
+    result = run.result
     document = {
         "blockstep": "run",
         "format": FORMAT,
-        "problem": {"name": run.problem.name, "start": start, "goal": goal},
-        "settings": asdict(run.settings) | names | {role: f"given {role}" for role in run.given},
+        "rules": run.rules,
+        "problem": {"puzzle": run.problem.kind, "name": run.problem.name, "start": start, "goal": goal},
+        "settings": asdict(run.settings) | names,
         "edits": {
             "moves": [[write_state(state), move] for state, move in run.edits.moves.items()],
             "values": [[write_state(state), write_value(value)] for state, value in run.edits.values.items()],
         },
-        "result": run.result and {"reason": run.result.reason, "detail": run.result.detail, "plan": run.result.plan},
+        "result": result and {"reason": result.reason, "detail": result.detail, "plan": result.plan},
         "steps": len(run.timeline.step_ends),
         "seconds": run.seconds,
         "calls": run.answerer.calls,
@@ -57,62 +64,105 @@ def save_run(path: Path, run: Run, watched: Predictions | None = None) -> None:
 
 @rare_collections()
 def load_run(path: Path, parts: Mapping[str, str] | None = None) -> SavedRun:
-    """`parts` names, by role, what to go on with. The file's own names are used only where they run no code."""
+    """Open a run file. `parts` names, by role, what to go on with: a file's own names never load code."""
     with naming(path):
+        document = _read_document(path)
         try:
-            document = json.loads(read_text(path, MAX_RUN_BYTES))
-        except (json.JSONDecodeError, RecursionError) as error:
-            raise InputError(f"the run file is damaged or cut short: {error}") from None
-        if not isinstance(document, dict) or document.get("blockstep") != "run":
-            raise InputError("this is JSON, but not a blockstep run")
-        if (version := document.get("format")) != FORMAT:
-            raise InputError(
-                f"the run has format {repr(version)[:20]}; this blockstep reads format {FORMAT}, so upgrade it"
-            )
-        try:
-            return _replay(document, parts or {})
+            problem = _problem(document["problem"])
+            settings = _settings(document["settings"], parts or {})
         except InputError:
             raise
-        except (LookupError, TypeError, ValueError, AttributeError, OverflowError, AssertionError) as error:
-            raise InputError(f"the run file is damaged: {type(error).__name__}: {str(error)[:100]}") from None
+        except _DAMAGE as error:
+            raise _damaged(error) from None
+        try:
+            return SavedRun(_replay(document, problem, settings), _watched(document["watched"], problem))
+        except _DAMAGE as error:
+            raise _damaged(error) from None
 
 
-def _replay(document: dict[str, Any], parts: Mapping[str, str]) -> SavedRun:
-    stored, tape = document["problem"], Tape(document["outputs"])
-    problem = read_problem(stored["start"], stored["goal"], str(stored["name"]))
-    edits = Edits(
-        {read_state(state): read_move(move) for state, move in document["edits"]["moves"]},
-        {read_state(state): read_value(value) for state, value in document["edits"]["values"]},
-    )
-    if any(why_illegal(*forced) for forced in edits.moves.items()):
-        raise ValueError("a forced move is illegal")
-    run = Run(problem, _settings(document["settings"], parts), earlier=tape, edits=edits)
-    events, result = document["events"], document["result"]
-    for number, (phase, node) in enumerate(events):
-        if phase == Phase.END:
-            run.seconds = float(document["seconds"])
-        if phase == Phase.END and result["reason"] in (Reason.TIME, Reason.PART):  # the search did not choose to end
-            if len(run.timeline.step_ends) < document["steps"] - 1:
-                run.advance()
-            run.answerer.calls.update({role: int(document["calls"][role]) for role in ROLES})
-            run.end(Reason(result["reason"]), str(result["detail"]))
-        elif not ((event := next(run, None)) and event.phase == phase and event.node.id == node):
-            raise InputError(f"the run file is damaged: event {number:,} does not follow from the outputs before it")
-    if not events or bool(result) != bool(run.result) or (run.result and run.result.reason != result["reason"]):
-        raise InputError("the run file is damaged: its result does not follow from its events")
-    if len(run.timeline.step_ends) < document["steps"]:
-        run.advance()
-    tape.playing, run.seconds = False, float(document["seconds"])
-    watched = {(read_state(state), read_move(move)): read_state(after) for state, move, after in document["watched"]}
-    return SavedRun(run, watched)
+def _damaged(error: Exception) -> InputError:
+    cause = str(error) if isinstance(error, ValueError) else f"{type(error).__name__}: {error}"
+    return InputError(f"the run file is damaged: {cause[:120]}")
 
 
-def _settings(stored: dict[str, Any], parts: Mapping[str, str]) -> Settings:
+def _read_document(path: Path) -> Document:
+    try:
+        document = json.loads(read_text(path, MAX_RUN_BYTES))
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise InputError(f"the run file is damaged or cut short: {error}") from None
+    if not isinstance(document, dict) or document.get("blockstep") != "run":
+        raise InputError("this is JSON, but not a blockstep run")
+    if (version := document.get("format")) != FORMAT:
+        raise InputError(
+            f"the run has format {repr(version)[:20]}; this blockstep reads format {FORMAT}, so upgrade it"
+        )
+    if (rules := document.setdefault("rules", 1)) not in range(1, RULES + 1):
+        raise InputError(f"the run has rules {repr(rules)[:20]}; this blockstep knows up to {RULES}, so upgrade it")
+    return document
+
+
+def _problem(stored: Document) -> Puzzle:
+    kind = stored.get("puzzle", DEFAULT_KIND)
+    if kind not in READERS:
+        raise InputError(f"the run is of a puzzle that this blockstep does not know, {repr(kind)[:40]}")
+    return READERS[kind](stored["start"], stored["goal"], str(stored["name"]))
+
+
+def _settings(stored: Document, parts: Mapping[str, str]) -> Settings:
     names = {role: named_by_file(role, stored[role]) for role in ROLES}
     names["watch"] = NO_WATCHER if stored["watch"] == NO_WATCHER else named_by_file("world", stored["watch"])
     if "world" in parts and (parts["world"] == "simulator") != (names["world"] == "simulator"):
         raise InputError("a saved run cannot change between the simulator and a world model")
+    # The replay does not need the family, which only says what `auto` would stand for from here on.
+    family = stored["family"] if stored["family"] in FAMILIES else Settings.family
     options = Options(**stored["options"])
-    return Settings(
-        stored["search"], seed=int(stored["seed"]), family=str(stored["family"]), options=options, **{**names, **parts}
-    )
+    return Settings(stored["search"], seed=int(stored["seed"]), family=family, options=options, **{**names, **parts})
+
+
+def _edits(stored: Document, problem: Puzzle) -> Edits:
+    moves = {read_state(problem, state): problem.move_from(move) for state, move in stored["moves"]}
+    values = {read_state(problem, state): read_value(value) for state, value in stored["values"]}
+    if any(problem.why_illegal(state, move) for state, move in moves.items()):
+        raise ValueError("a forced move is illegal")
+    return Edits(moves, values)
+
+
+def _watched(stored: list[Any], problem: Puzzle) -> Predictions:
+    return {
+        (read_state(problem, state), problem.move_from(move)): read_state(problem, predicted)
+        for state, move, predicted in stored
+    }
+
+
+def _replay(document: Document, problem: Puzzle, settings: Settings) -> Run:
+    """Run the search on the stored outputs, checking each event against the stored one."""
+    tape = Tape(document["outputs"])
+    run = Run(problem, settings, earlier=tape, edits=_edits(document["edits"], problem), rules=document["rules"])
+    events, result = document["events"], document["result"]
+    for number, (phase, node) in enumerate(events):
+        if phase == Phase.END:
+            run.seconds = float(document["seconds"])
+            if result["reason"] in (Reason.TIME, Reason.PART):
+                _end_from_outside(run, document)
+                continue
+        event = next(run, None)
+        if event is None or event.phase != phase or event.node.id != node:
+            raise ValueError(f"event {number:,} does not follow from the outputs before it")
+
+    stored_reason = result["reason"] if result else None
+    replayed_reason = run.result.reason if run.result else None
+    if not events or replayed_reason != stored_reason:
+        raise ValueError("its result does not follow from its events")
+    if len(run.timeline.step_ends) < document["steps"]:
+        run.advance()  # to the end of the step
+    tape.playing = False
+    run.seconds = float(document["seconds"])
+    return run
+
+
+def _end_from_outside(run: Run, document: Document) -> None:
+    """End the replay as the run ended: by a time limit or a failed part, which the search itself did not choose."""
+    if len(run.timeline.step_ends) < document["steps"] - 1:
+        run.advance()  # to the end of the step
+    run.answerer.calls.update({role: int(document["calls"][role]) for role in ROLES})
+    run.end(Reason(document["result"]["reason"]), str(document["result"]["detail"]))

@@ -1,21 +1,24 @@
 """A run's settings: the search, its options, its parts and the seed."""
 
 import math
+from collections.abc import Container
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from ..errors import InputError
-from ..formats.notation import Notation
+from ..puzzle.protocol import Puzzle
 from ..search.task import Options
-from ..search.weighted import WEIGHT
-from ..world.problem import Problem
 from .options import OPTIONS, spell
-from .parts import ROLES, check_fits, fits, look_up
-from .searches import SEARCHES, SearchInfo
+from .parts import FAMILIES, NO_WATCHER, ROLES, check_fits, default_part, look_up
+from .searches import SEARCHES, PlanSource, SearchInfo
+
+__all__ = ["AUTO", "NO_WATCHER", "Settings"]
 
 AUTO = "auto"
-NO_WATCHER = "none"
-_LECTURE_BLOCKS, _ALL_MOVES_BLOCKS = 12, 30
+_SMALL_SIZE = 12
+"""Up to this size, the defaults are the usual textbook ones."""
+_ALL_MOVES_SIZE = 30
+"""Up to this size, a search tries every move by default."""
 
 
 @dataclass(frozen=True)
@@ -34,90 +37,113 @@ class Settings:
     def __post_init__(self) -> None:
         if self.search not in SEARCHES:
             raise InputError(f"there is no search named {self.search[:40]!r}; choose from {', '.join(SEARCHES)}")
+        if self.family not in FAMILIES:
+            raise InputError(f"there is no family named {self.family[:40]!r}; choose from {', '.join(FAMILIES)}")
         for role in ROLES:
             if self.part(role) != AUTO or role == "world":
                 look_up(role, self.part(role))
         if self.watch not in (AUTO, NO_WATCHER):
             look_up("world", self.watch)
         for option in fields(self.options):
-            if (value := getattr(self.options, option.name)) is not None:
-                try:
-                    OPTIONS[option.name].parse(spell(value))
-                except InputError as error:
-                    raise InputError(f"{OPTIONS[option.name].label} {error}") from None
+            _check_option(option.name, getattr(self.options, option.name))
 
     @property
     def info(self) -> SearchInfo:
         return SEARCHES[self.search]
 
     @property
-    def planner(self) -> str:
-        """The search that grows the tree: MPC's inner one, or the search itself."""
-        return self.options.inner if self.search == "mpc" else self.search
+    def planner(self) -> SearchInfo:
+        """The search that grows the tree: the inner one of a search that replans, or else the search itself."""
+        return SEARCHES[self.options.inner] if self.info.replans else self.info
+
+    @property
+    def roles(self) -> list[str]:
+        """The parts that this search asks. The others are never loaded."""
+        return [*self.planner.parts_asked(self.options), "world"]
+
+    @property
+    def option_names(self) -> list[str]:
+        """The options that this search reads."""
+        return list(dict.fromkeys(self.info.options + self.planner.options))
+
+    @property
+    def budget(self) -> float:
+        return self.options.budget or math.inf
 
     def part(self, role: str) -> str:
+        """Give the name of the part in a role, or of the watching world model for "watch"."""
         return str(getattr(self, role))
 
     def with_part(self, role: str, name: str) -> Settings:
         changes: dict[str, Any] = {role: name}
         return replace(self, **changes)
 
-    def filled(self, role: str, blocks: int) -> str:
-        """The part's name, with `auto` decided: the family's model if it fits, and for A* a safe value."""
+    def with_option(self, name: str, value: Any) -> Settings:
+        return replace(self, options=replace(self.options, **{name: value}))
+
+    def filled(self, role: str, problem: Puzzle) -> str:
+        """Give the part's name, with `auto` decided for this problem."""
         if self.part(role) != AUTO:
             return self.part(role)
-        if role == "value" and self.planner == "astar":
-            return "misplaced"
-        return self.family if fits("policy", self.family, blocks) else "relational"
+        if role == "value" and self.planner.default_value:
+            return default_part(role, self.planner.default_value, problem)
+        return default_part(role, self.family, problem)
 
-    @property
-    def roles(self) -> list[str]:
-        """The parts that this search asks. The others are never loaded."""
-        by_policy = self.planner == "beam" and self.options.by == "policy"
-        return [role for role in SEARCHES[self.planner].asks if not (by_policy and role == "value")] + ["world"]
+    def resolved(self, problem: Puzzle, given: Container[str] = ()) -> Settings:
+        """Give these settings with every default filled in. Raises InputError if they cannot run on the problem.
 
-    @property
-    def option_names(self) -> list[str]:
-        return list(dict.fromkeys(self.info.options + SEARCHES[self.planner].options))
-
-    def resolved(self, problem: Problem) -> Settings:
-        """These settings with every default filled in. Raises InputError if they cannot run on the problem."""
-        blocks = len(problem.blocks)
-
-        policy, value, watch = (self.filled(role, blocks) for role in ("policy", "value", "watch"))
-        options = self._sized_options(blocks, policy, value)
-        watch = watch if self.world == "simulator" else self.world
+        `given` holds the roles whose named parts will not be used.
+        """
+        policy = self.filled("policy", problem)
+        value = self.filled("value", problem)
+        watch = self.filled("watch", problem) if self.world == "simulator" else self.world
+        options = self._sized_options(problem.size, policy, value)
         settings = replace(self, policy=policy, value=value, watch=watch, options=options)
+
         for role in settings.roles:
-            check_fits(role, settings.part(role), blocks)
+            if role not in given:
+                check_fits(role, settings.part(role), problem)
         if watch != NO_WATCHER:
-            check_fits("world", watch, blocks)
-        if self.search == "rollout" and options.moves is not None:
-            Notation.for_blocks(problem.blocks).read_plan(options.moves)
+            check_fits("world", watch, problem)
+        for check in (self.info.check, self.planner.check):
+            if check:
+                check(problem, options)
         return settings
 
-    def _sized_options(self, blocks: int, policy: str, value: str) -> Options:
-        given, budget = self.options, 200 if blocks <= _LECTURE_BLOCKS else 40 * blocks
-        # At a distance of 40, 0.8^d is too small to compete with U. Beyond the lecture's sizes, γ keeps the start's
-        # worth near 1/3, and c keeps U below what one move nearer the goal adds to Q.
-        c, gamma = (1.0, 0.8) if blocks <= _LECTURE_BLOCKS else (round(0.1 / blocks, 5), round(1 - 1 / blocks, 4))
-        # Nearly exact values put a whole plateau of states within rounding error of each other, where ties never arise.
-        meets_plateaus = value == "relational" or (blocks > _LECTURE_BLOCKS and value not in ("exact", "misplaced"))
-        weight = WEIGHT if self.planner == "weighted" else 1.5 if meets_plateaus else 1.0
-        # A large state has thousands of moves, and a uniform policy cannot say which of them the value should skip.
-        can_shortlist = policy != "uniform" or (self.planner == "beam" and given.by == "policy")
-        return replace(
-            given,
-            budget=given.budget or (None if self.info.self_limiting else budget),
-            inner_budget=given.inner_budget or budget,
-            max_depth=given.max_depth or 4 * blocks,
-            weight=weight if given.weight is None else given.weight,
-            rollout=2 * blocks if given.rollout is None else given.rollout,
-            c=c if given.c is None else given.c,
-            gamma=given.gamma or gamma,
-            top=given.top or (max(8, given.width) if blocks > _ALL_MOVES_BLOCKS and can_shortlist else None),
-        )
+    def _sized_options(self, size: int, policy: str, value: str) -> Options:
+        """Give the options, with a default that suits the problem's size for each one that was left out."""
+        is_small = size <= _SMALL_SIZE
+        budget = 200 if is_small else 40 * size
+        defaults: dict[str, Any] = {"inner_budget": budget, "rollout": 2 * size}
+        if not self.info.self_limiting:
+            defaults["budget"] = budget
+        if self.info.plan_source is not PlanSource.GIVEN:
+            defaults["max_depth"] = 4 * size
 
-    @property
-    def budget(self) -> float:
-        return self.options.budget or math.inf
+        if is_small:
+            defaults |= {"c": 1.0, "gamma": 0.8}
+        else:
+            # At a distance of 40, 0.8^d is too small to compete with U. This γ keeps the start's worth near 1/3, and
+            # this c keeps U below what one move nearer the goal adds to Q.
+            defaults |= {"c": round(0.1 / size, 5), "gamma": round(1 - 1 / size, 4)}
+
+        # A nearly exact value leaves a plateau of states that differ only by its errors, so ties never settle them.
+        meets_plateaus = value == "relational" or (not is_small and value not in ("exact", "misplaced"))
+        defaults["weight"] = self.planner.default_weight or (1.5 if meets_plateaus else 1.0)
+
+        # A large state has thousands of moves, but a uniform policy cannot say which of them the value should skip.
+        can_shortlist = policy != "uniform" or "value" not in self.roles
+        if size > _ALL_MOVES_SIZE and can_shortlist:
+            defaults["top"] = max(8, self.options.width)
+
+        left_out = {name: default for name, default in defaults.items() if getattr(self.options, name) is None}
+        return replace(self.options, **left_out)
+
+
+def _check_option(name: str, value: object) -> None:
+    if value is None:
+        return
+    try:
+        OPTIONS[name].parse(spell(value))
+    except InputError as error:
+        raise InputError(f"{OPTIONS[name].label} {error}") from None

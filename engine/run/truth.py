@@ -1,136 +1,179 @@
-"""The truth about the states on screen. It is computed on demand, outside the search, and never fed back to it."""
+"""The truth about a problem's states. It is computed on demand, outside the search, and never fed back to it.
+
+There are four kinds of answer: bounds (which may meet), a dead end, unknown, and None for an impossible state.
+"""
 
 import threading
 import time
 from collections.abc import Callable
-from functools import cache, lru_cache
-from typing import NamedTuple
+from functools import cache
+from typing import Any
 
-from ..world.exact import Solution, Stop, solutions, solve
-from ..world.problem import Problem
-from ..world.state import Move, State, apply_move
+from ..puzzle.distance import DEAD_END, ENDLESS, UNKNOWN, Distance
+from ..puzzle.protocol import Move, Solution, State
+from ..puzzle.solving import best_solution
+from ..stopping import Stop
 
-INSTANT_BLOCKS = 30
-"""Up to this size the exact distance is quick enough to compute while drawing."""
+__all__ = ["Distance", "Truth"]
+
 _CACHE_CELLS = 4_000_000
-_MOMENT = 0.25
-
-
-class Distance(NamedTuple):
-    low: int
-    high: int
-
-    @property
-    def exact(self) -> int | None:
-        return self.low if self.low == self.high else None
-
-    def __str__(self) -> str:
-        return str(self.low) if self.low == self.high else f"{self.low}–{self.high}"
-
-
-@cache
-def _exactly(moves: int) -> Distance:
-    """Shared, because a long run knows a great many."""
-    return Distance(moves, moves)
+"""The most states to remember, times the problem's size."""
+_SECONDS_A_PROOF = 0.25
+_UNASKED = sentinel("_UNASKED")
 
 
 class Truth:
-    """Answers at once. On a large problem the answer may be bounds, which `refine` tightens from another thread.
+    """Gives true distances at once. On a large problem they may be bounds, which `refine` tightens in another thread.
 
     With `stop` it is for work in the background: it spends a moment on proving each distance, until `stop` turns true.
     """
 
-    def __init__(self, problem: Problem, stop: Stop | None = None) -> None:
-        self.problem, self._stop = problem, stop
-        self.instant = len(problem.blocks) <= INSTANT_BLOCKS
+    def __init__(self, problem: Any, stop: Stop | None = None) -> None:
+        self.problem = problem
+        self._solver = problem.solver
+        self.instant: bool = self._solver is None or self._solver.instant
+        """Whether the first answer is the last: there is nothing to refine."""
+        self.complete: bool = self._solver is not None and self._solver.instant
+        """Whether every possible state's distance is known exactly."""
+        self._stop = stop
         self._known: dict[State, Distance | None] = {}
         self._solutions: dict[State, Solution] = {}
         self._wanted: dict[State, None] = {}
         self._explained: State | None = None
-        self._misplaced = lru_cache(maxsize=256)(problem.goal.misplaced)  # each frame asks about the same few states
         self._lock = threading.Lock()
 
+    @property
+    def optimum(self) -> Distance:
+        """The length of a shortest plan."""
+        distance = self.distance(self.problem.start)
+        assert distance is not None
+        return distance
+
     def distance(self, state: State, parent: State | None = None) -> Distance | None:
-        """None for an impossible state. `parent` is a state one legal move away, whose bounds may help."""
-        if (known := self._known.get(state, False)) is False:
-            if len(self._known) * len(self.problem.blocks) > _CACHE_CELLS:
-                self._known = {self.problem.start: self.distance(self.problem.start)}
-            known = self._known[state] = self._first_bounds(state)
-        if not isinstance(known, Distance):
-            return None
-        if known.exact is None and parent not in (None, state) and parent and (near := self.distance(parent)):
+        """Give what is known of the distance, or None if the state is impossible.
+
+        `parent` is a state from which one legal move really leads here. Its bounds may help.
+        """
+        known = self._known.get(state, _UNASKED)
+        is_new = known is _UNASKED
+        if known is _UNASKED:
+            known = self._remember_first_bounds(state)
+        if known is None or known.is_settled or self.instant:
+            return known
+
+        if parent is not None and parent != state and (near := self.distance(parent)):
             known = self._tighten(state, self._one_move_from(near, parent, state))
-        if known.exact is None and self._stop is None:
+        if known.is_settled:
+            return known
+        if self._stop is None:
             self._wanted[state] = None
+        elif is_new and not self._stop():
+            known = self._tighten(state, self._try_to_prove(state, self._stop))
         return known
 
     def is_optimal(self, state: State, move: Move) -> bool | None:
-        """Whether a legal move begins a shortest plan. None if the state is impossible or that is not known yet."""
-        if not (self._known.get(state) or self.problem.is_possible(state)):
+        """Say whether a legal move begins a shortest plan. None if the state is impossible or that is not known."""
+        if self._solver is None or not (self._known.get(state) or self.problem.is_possible(state)):
             return None
-        child = apply_move(state, move)
-        if placed := self._blocks_placed(state, child):
-            return placed > 0
+        child = self.problem.apply(state, move)
+        least_change, most_change = self._solver.change(state, child)
+        if most_change < 0:
+            return True
+        if least_change >= 0:
+            return False
+
         before, after = self.distance(state), self.distance(child, state)
         assert before is not None
         assert after is not None
-        return True if after.high < before.low else False if after.low >= before.high else None
+        if after.high < before.low:
+            return True
+        if after.low >= before.high:
+            return False
+        return None  # the bounds overlap
 
-    def solution(self, state: State) -> Solution | None:
-        """The best solution so far for a possible state."""
-        if self.instant:
-            return solve(state, self.problem.goal)
+    def solution(self, state: State) -> Any:
+        """Give the best solution so far for a possible state, or None if there is none yet."""
+        if self.complete:
+            return best_solution(self.problem, state)
         self._explained = state
         if not self.is_settled(state):
             self._wanted[state] = None
         return self._solutions.get(state)
 
     def is_settled(self, state: State) -> bool:
-        """Whether refining the state would add nothing."""
+        """Say whether refining the state would add nothing."""
         known = self._known.get(state)
-        return known is not None and known.exact is not None and (state in self._solutions or state != self._explained)
+        lacks_solution = state == self._explained and state not in self._solutions
+        return known is not None and known.is_settled and not lacks_solution
 
     def take_wanted(self) -> list[State]:
-        """The states that were asked about since the last call and are not known exactly."""
+        """Give the states that were asked about since the last call and are not known exactly."""
         wanted, self._wanted = self._wanted, {}
         return list(wanted)
 
-    def refine(self, state: State, stop: Callable[[], bool], on_progress: Callable[[], None]) -> None:
-        for solution in solutions(state, self.problem.goal, stop):
-            known = self._solutions.get(state)
-            if known is None or solution.upper_bound < known.upper_bound or solution.proven:
+    def refine(self, state: State, stop: Stop, on_progress: Callable[[], None]) -> None:
+        """Tighten a possible state's bounds, until they meet or `stop` turns true."""
+        assert self._solver is not None
+        for solution in self._solver.solutions(state, stop):
+            bounds = Distance(solution.lower_bound, solution.upper_bound)
+            best = self._solutions.get(state)
+            if best is None or solution.upper_bound < best.upper_bound or bounds.is_settled:
                 self._solutions[state] = solution
-            self._tighten(state, Distance(solution.lower_bound, solution.upper_bound))
+            self._tighten(state, bounds)
             on_progress()
-        if state == self.problem.start and solution.proven:  # every state on a shortest plan is then known too
-            for left, move in zip(reversed(range(solution.lower_bound)), solution.plan, strict=True):
-                if stop():
-                    break
-                self._tighten(state := apply_move(state, move), Distance(left, left))
+        if state == self.problem.start and bounds.exact is not None:
+            self._learn_along(solution, stop)
             on_progress()
+
+    def _learn_along(self, shortest: Solution, stop: Stop) -> None:
+        """Note the distance of every state on a shortest plan from the start."""
+        state = self.problem.start
+        for made, move in enumerate(shortest.plan, 1):
+            if stop():
+                return
+            state = self.problem.apply(state, move)
+            self._tighten(state, _exactly(shortest.lower_bound - made))
+
+    def _remember_first_bounds(self, state: State) -> Distance | None:
+        if len(self._known) * self.problem.size > _CACHE_CELLS:
+            start = self.problem.start
+            self._known = {start: self._known[start]} if start in self._known else {}
+        bounds = self._known[state] = self._first_bounds(state)
+        return bounds
 
     def _first_bounds(self, state: State) -> Distance | None:
         if not self.problem.is_possible(state):
             return None
-        if self.instant:
-            return _exactly(solve(state, self.problem.goal).lower_bound)
-        if (stop := self._stop) and not stop():
-            deadline = time.thread_time() + _MOMENT
-            solution = solve(state, self.problem.goal, lambda: stop() or time.thread_time() > deadline)
-            return Distance(solution.lower_bound, solution.upper_bound)
-        misplaced = self._misplaced(state)
-        return Distance(misplaced, 2 * misplaced)
+        if self._solver is None:
+            return _exactly(0) if self.problem.is_goal(state) else UNKNOWN
+        if self._solver.instant:
+            return _exactly(best_solution(self.problem, state).lower_bound)
+        bounds: Distance = self._solver.bounds(state)
+        return bounds
 
-    def _blocks_placed(self, state: State, child: State) -> int:
-        return self._misplaced(state) - self._misplaced(child)
+    def _try_to_prove(self, state: State, stop: Stop) -> Distance:
+        deadline = time.thread_time() + _SECONDS_A_PROOF
+        solution = best_solution(self.problem, state, lambda: stop() or time.thread_time() > deadline)
+        return Distance(solution.lower_bound, solution.upper_bound)
 
     def _one_move_from(self, near: Distance, parent: State, state: State) -> Distance:
-        """Putting a block in its final place is always optimal; any other move changes the distance by at most 1."""
-        placed = self._blocks_placed(parent, state)
-        return Distance(near.low - (placed or 1), near.high - (placed or -1))
+        """Give the bounds that follow from the parent's."""
+        if near == DEAD_END:
+            return DEAD_END
+        assert self._solver is not None
+        least_change, most_change = self._solver.change(parent, state)
+        high = ENDLESS if ENDLESS in (near.high, most_change) else near.high + most_change
+        return Distance(near.low + least_change, high)
 
     def _tighten(self, state: State, bounds: Distance) -> Distance:
         with self._lock:
             known = self._known.get(state) or bounds
-            tighter = self._known[state] = Distance(max(known.low, bounds.low), min(known.high, bounds.high))
+            tighter = Distance(max(known.low, bounds.low), min(known.high, bounds.high))
+            self._known[state] = tighter
         return tighter
+
+
+@cache
+def _exactly(moves: int) -> Distance:
+    """Give one shared object for each distance, because a long run knows a great many."""
+    return Distance(moves, moves)

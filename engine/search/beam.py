@@ -1,88 +1,108 @@
-"""Beam search: expand a whole layer, and keep only its best few children. By value, it is Tree of Thoughts' BFS."""
+"""Beam search (Lowerre 1976): expand a whole layer, and keep only its best few children.
+
+Ranked by value, it is the breadth-first search of Tree of Thoughts (Yao et al. 2023, algorithm 1).
+"""
 
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
 
-from ..formats.notation import show_move
 from ..guides.priors import LEAST_PRIOR
+from ..puzzle.protocol import State
 from ..wording import count
-from ..world.state import State
 from .events import END_OF_STEP, Evaluated, Expanded, FrontierChanged, Pruning, Started
 from .frontier import Candidate
 from .requests import AskPolicy
 from .task import Outcome, Reason, Steps, Task, appraise, successors
 from .tree import Fate, Node
 
-Scored = tuple[float, Node]
+type Scored = tuple[float, Node]
+"""A node with its value, or with the log-probability of its path."""
 
 
 def beam(task: Task) -> Steps[Outcome]:
-    by_value = task.options.by == "value"
     root = task.tree.root(task.start)
     yield Started(root, task.executed)
     if task.is_goal(root.state):
         return Outcome.found(root)
+
+    by_value = task.options.by == "value"
     layer: list[Scored] = [(0.0, root)]
-    kept = {root.state}
+    ever_kept = {root.state}
+    leader = root
     for _ in range(task.max_depth):
-        candidates: list[Scored] = []
-        affordable = layer[: int(min(len(layer), task.last_expansion - task.tree.expansions))]
-        answers = yield AskPolicy([node.state for _, node in affordable])
-        for (score, node), priors in zip(affordable, answers, strict=True):
-            results = yield from successors(task, node, priors.moves(), task.tried(len(priors)))
-            task.tree.expand(node, priors)
-            for rank, (move, state) in enumerate(results):
-                if state not in kept:
-                    child = task.tree.grow(node, rank, move, state)
-                    candidates.append((score + math.log(max(child.prior, LEAST_PRIOR)), child))
-            yield Expanded(node, len(results) - len(node.children))
-            yield END_OF_STEP
+        candidates = yield from _expand_layer(task, layer, ever_kept)
         children = [child for _, child in candidates]
         for child in children:
             if task.is_goal(child.state):
                 return Outcome.found(child)
         if task.budget_spent:
-            return Outcome(Reason.BUDGET, layer[0][1])
+            return Outcome(Reason.BUDGET, leader)
+
         if by_value and children:
             yield from appraise(task, children)
-            yield Evaluated(layer[0][1], children)
+            yield Evaluated(leader, children)
             candidates = [(child.value, child) for child in children]
+        # The lowest value is best, and so is the highest probability.
         candidates.sort(key=itemgetter(0), reverse=not by_value)
-        last_best, layer = layer[0][1], _prune(task, candidates, kept)
+
+        layer = _keep_best(task, candidates, ever_kept)
         if not layer:
-            return Outcome(Reason.EXHAUSTED, last_best)
-        ranking = Ranking(candidates, len(layer), "value" if by_value else "log P")
+            return Outcome(Reason.EXHAUSTED, leader)
+        _, leader = layer[0]
+        pruned = [child for child in children if child.fate is Fate.PRUNED]
+        ranking = Ranking(candidates, len(layer), len(pruned), "value" if by_value else "log P")
         yield FrontierChanged(ranking)
-        yield Pruned(layer[0][1], [node for node in children if node.fate is Fate.PRUNED], ranking)
+        yield Pruned(leader, pruned, ranking)
         yield END_OF_STEP
-    return Outcome(Reason.DEPTH, layer[0][1])
+    return Outcome(Reason.DEPTH, leader)
 
 
-def _prune(task: Task, ranked: Sequence[Scored], kept: set[State]) -> list[Scored]:
-    """The best distinct states. A pruned state may come back by another path; a kept one may not."""
+def _expand_layer(task: Task, layer: Sequence[Scored], ever_kept: set[State]) -> Steps[list[Scored]]:
+    """Expand as much of the layer as the budget allows. Each child's score is its parent's plus its own ln P."""
+    affordable = layer[: int(min(len(layer), task.expansions_left))]
+    answers = yield AskPolicy([node.state for _, node in affordable])
+    candidates: list[Scored] = []
+    for (score, node), priors in zip(affordable, answers, strict=True):
+        results = yield from successors(task, node, priors.moves(), task.tried(len(priors)))
+        task.tree.expand(node, priors)
+        for rank, (move, state) in enumerate(results):
+            if state not in ever_kept:
+                child = task.tree.grow(node, rank, move, state)
+                log_prior = math.log(max(child.prior, LEAST_PRIOR))
+                candidates.append((score + log_prior, child))
+        yield Expanded(node, dropped=len(results) - len(node.children))
+        yield END_OF_STEP
+    return candidates
+
+
+def _keep_best(task: Task, ranked: Sequence[Scored], ever_kept: set[State]) -> list[Scored]:
+    """Keep the best distinct states, and close the rest. A pruned state may come back by another path."""
     layer: list[Scored] = []
     for score, node in ranked:
-        if node.state in kept:
+        if node.state in ever_kept:
             task.tree.close(node, Fate.REPEAT)
         elif len(layer) == task.options.width:
             task.tree.close(node, Fate.PRUNED)
         elif node.fate is None:
-            kept.add(node.state)
+            ever_kept.add(node.state)
             layer.append((score, node))
     return layer
 
 
 @dataclass(frozen=True, slots=True)
 class Ranking:
+    """The beam's frontier: one layer's candidates, best first."""
+
     ranked: Sequence[Scored]
     kept: int
+    pruned: int
     score_name: str
 
     @property
     def caption(self) -> str:
-        return f"{self.kept} kept, {len(self.ranked) - self.kept:,} pruned"
+        return f"{self.kept} kept, {self.pruned:,} pruned"
 
     def candidates(self, when: int) -> Iterator[Candidate]:
         for score, node in self.ranked:
@@ -91,6 +111,8 @@ class Ranking:
 
 @dataclass(slots=True)
 class Pruned(Pruning):
+    """A layer was cut down to the beam's width. The event's node is the best that was kept."""
+
     ranking: Ranking
 
     def describe(self, when: int) -> str:
@@ -98,5 +120,5 @@ class Pruned(Pruning):
         best = next(score for score, node in ranking.ranked if node is self.node)
         return (
             f"Kept {ranking.kept} of {count(len(ranking.ranked), 'candidate')} at depth {self.node.depth}; "
-            f"{show_move(self.node.move)} leads with {ranking.score_name} {best:.2f}."
+            f"{self.node.move_name} leads with {ranking.score_name} {best:.2f}."
         )

@@ -1,13 +1,14 @@
 """What a search reports. Each search's file adds the events that are its own."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import ClassVar
 
-from ..formats.notation import show_move
+from ..guides.priors import ForcedMove, Priors
+from ..puzzle.protocol import Move
 from ..wording import count
-from ..world.state import LegalMoves, Move
 from .frontier import Frontier
 from .rule import Rule
 from .tree import Node
@@ -33,23 +34,25 @@ END_OF_STEP = EndOfStep()
 
 @dataclass(slots=True)
 class Event:
+    """Something that the search did, at one node."""
+
     node: Node
     phase: ClassVar[Phase]
     chose_move: ClassVar[bool] = False
     """Whether `node` was picked from among its siblings, so that its parent's moves explain the event."""
 
     def describe(self, when: int) -> str:
-        """One sentence, from the figures as they stood at this event's time."""
+        """Give one sentence, from the figures as they stood at this event's time."""
         raise NotImplementedError
 
     def touched(self, when: int) -> Iterable[Node]:
-        """The nodes that the event picked or changed."""
+        """Give the nodes that the event picked or changed."""
         return (self.node,)
 
 
 @dataclass(slots=True)
 class Started(Event):
-    """A new tree. There is one for each replan."""
+    """A new tree was begun. There is one for each replan."""
 
     executed: Sequence[Move] = ()
     """The moves made in the real world before this tree's root."""
@@ -64,8 +67,10 @@ class Started(Event):
 
 @dataclass(slots=True)
 class Expanded(Event):
+    """The node's moves were listed."""
+
     dropped: int = 0
-    """Moves that led to a state already reached."""
+    """How many of them led to a state already reached."""
     phase = Phase.EXPAND
 
     def touched(self, when: int) -> Iterable[Node]:
@@ -73,17 +78,33 @@ class Expanded(Event):
 
     def describe(self, when: int) -> str:
         node = self.node
-        sentence = f"Expanded {name_of(node)}"
+        clauses = []
         if node.priors:
-            favourite = f"{show_move(node.priors.move(0))} (P {node.priors.probabilities[0]:.2f})"
-            sentence += f": of {count(len(LegalMoves(node.state)), 'legal move')} the policy favours {favourite}"
+            clauses.append(_policy_opinion(node.priors))
         if children := node.child_count(when):
-            sentence += f"{';' if node.priors else ':'} {count(children, 'new state')}"
-        return sentence + (f", {self.dropped} already reached." if self.dropped else ".")
+            clauses.append(count(children, "new node"))
+        if self.dropped:
+            clauses.append(f"{count(self.dropped, 'state')} already reached")
+        if not clauses:
+            return f"Expanded {name_of(node)}."
+        return f"Expanded {name_of(node)}: {'; '.join(clauses)}."
+
+
+def _policy_opinion(priors: Priors) -> str:
+    first = priors.puzzle.show_move(priors.move(0))
+    if isinstance(priors, ForcedMove):
+        return f"{first} is forced here"
+    among = f"of {count(len(priors.legal), 'legal move')}"
+    prior = f"(P {priors.probabilities[0]:.2f})"
+    if (tied := priors.tied_for_first()) > 1:
+        return f"{among} the policy puts {tied:,} equal first {prior}"
+    return f"{among} the policy favours {first} {prior}"
 
 
 @dataclass(slots=True)
 class Evaluated(Event):
+    """The value was asked about these nodes."""
+
     nodes: Sequence[Node]
     phase = Phase.EVALUATE
 
@@ -92,7 +113,7 @@ class Evaluated(Event):
 
     def describe(self, when: int) -> str:
         best = min(self.nodes, key=lambda node: node.value)
-        if best.fate_at(when):
+        if best.value == math.inf:
             return f"The value cannot score {name_of(best)}, which makes it a dead end."
         if len(self.nodes) == 1:
             return f"The value puts {name_of(best)} {best.value:.1f} moves from the goal."
@@ -110,10 +131,11 @@ class Pruning(Event):
 
 @dataclass(slots=True)
 class FrontierChanged:
-    """Not an event of its own: it belongs to the event that follows."""
+    """A new frontier. It is not an event of its own: it belongs to the event that follows."""
 
     frontier: Frontier
 
 
 def name_of(node: Node) -> str:
-    return f"the state after {show_move(node.move)}" if node.parent else "the start"
+    """Give the words by which a sentence refers to a node."""
+    return f"the state after {node.move_name}" if node.parent else "the start"

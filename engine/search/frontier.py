@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
-from ..world.state import Move
+from ..puzzle.protocol import Move
 from .tree import Node
 
 

@@ -3,136 +3,146 @@
 import math
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from ..formats.notation import show_move
-from ..guides.priors import LEAST_PRIOR
 from ..wording import count
 from .events import END_OF_STEP, Evaluated, Event, Expanded, FrontierChanged, Phase, Pruning, Started
 from .frontier import Candidate
-from .puct import worth
+from .gumbel_rule import Gumbel, Noise
 from .requests import AskPolicy
-from .rule import Edge
 from .simulation import back_up, grow
 from .task import Outcome, Reason, Steps, Task, appraise, successors
-from .tree import NEVER, Fate, Node
-
-C_VISIT, C_SCALE = 50, 0.1
+from .tree import Fate, Node
 
 
 def gumbel(task: Task) -> Steps[Outcome]:
     assert task.options.gamma is not None
-    rule, rng = Gumbel(task.options.gamma), random.Random(f"gumbel|{task.seed}")
+    rule = Gumbel(task.options.gamma)
+    rng = random.Random(f"gumbel|{task.seed}")
     root = task.tree.root(task.start)
     yield Started(root, task.executed, rule)
-    while not task.is_goal(root.state):
-        if root.priors is None and (ending := (yield from _simulate(task, rule, root, root))):
+    if task.is_goal(root.state):
+        return Outcome.found(root)
+
+    while True:
+        if root.priors is None and (ending := (yield from _simulate_each(task, rule, root, [root]))):
             return ending
-        rule.noise[root.id] = task.tree.now, [-math.log(rng.expovariate(1)) for _ in root.children]
-        live = yield from _keep_best(task, rule, root, task.options.sampled)
-        rounds = math.ceil(math.log2(len(live) or 1))
-        while len(live) > 1:
-            for child in live * max(1, task.options.per_move // (rounds * len(live))):
-                if ending := (yield from _simulate(task, rule, root, child)):
-                    return ending
-            live = yield from _keep_best(task, rule, root, (len(live) + 1) // 2)
+        live = yield from sample_moves(task, rule, root, rng)
+        if len(live) > 1 and (ending := (yield from _halve(task, rule, root, live))):
+            return ending
+        live = [child for child in live if child.fate is None]
         if not live:
-            return Outcome(Reason.DEPTH if root.depth + 1 >= task.max_depth else Reason.EXHAUSTED, root)
+            return out_of_moves(task, root)
         root = live[0]
-    return Outcome.found(root)
 
 
-def _simulate(task: Task, rule: Gumbel, root: Node, first: Node) -> Steps[Outcome | None]:
-    """One descent by way of `first`. Gives an outcome if the search should end."""
+def _halve(task: Task, rule: Gumbel, root: Node, live: list[Node]) -> Steps[Outcome | None]:
+    """Prune the sampled moves down to one, by sequential halving (Karnin, Koren and Somekh 2013).
+
+    As in mctx, it rounds down, keeps at least two moves until the end, and spends exactly n simulations.
+    """
+    rounds = math.ceil(math.log2(len(live)))
+    left = task.options.per_move
+    while len(live) > 1:
+        visits_each = max(1, task.options.per_move // (rounds * len(live)))
+        last_visited = live
+        for _ in range(visits_each):
+            if left == 0:
+                break
+            # If too few simulations are left for every move, the best moves get them.
+            last_visited = _open_children(task, rule, root)[:left]
+            if ending := (yield from _simulate_each(task, rule, root, last_visited)):
+                return ending
+            left -= len(last_visited)
+
+        if left:
+            live = yield from keep_best(task, rule, root, max(2, len(live) // 2))
+        else:
+            live = yield from keep_best(task, rule, root, 1, preferred=last_visited)
+    return None
+
+
+def sample_moves(task: Task, rule: Gumbel, root: Node, rng: random.Random) -> Steps[list[Node]]:
+    """Sample m of the root's moves without replacement: add Gumbel noise to each ln P, and keep the top m."""
+    samples = [-math.log(rng.expovariate(1)) for _ in root.children]
+    rule.noise[root.id] = Noise(task.tree.now, samples)
+    return (yield from keep_best(task, rule, root, task.options.sampled))
+
+
+def keep_best(task: Task, rule: Gumbel, root: Node, most: int, preferred: Sequence[Node] = ()) -> Steps[list[Node]]:
+    """Keep the root's best open children, the preferred ones first, and prune the rest."""
+    ranked = sorted(_open_children(task, rule, root), key=lambda child: child not in preferred)
+    kept, pruned = ranked[:most], ranked[most:]
+    for child in pruned:
+        task.tree.close(child, Fate.PRUNED)
+    if kept:
+        yield FrontierChanged(RootMoves(root, rule))
+        yield Halved(kept[0], pruned, len(kept))
+        yield END_OF_STEP
+    return kept
+
+
+def simulate(task: Task, rule: Gumbel, root: Node, first: Node) -> Steps[Outcome | None]:
+    """Descend by way of `first` to a leaf, expand it and back its value up. Gives an outcome if the search ends."""
     leaf = first
     while leaf.children and leaf.fate is None:
-        leaf = leaf.children[next(rule.edges(leaf, task.tree.now)).rank]
+        best = next(rule.edges(leaf, task.tree.now))
+        leaf = leaf.children[best.rank]
     if task.is_goal(leaf.state):
         return Outcome.found(leaf)
     if task.budget_spent:
         return Outcome(Reason.BUDGET, root)
     yield Visited(leaf, first)
+
     if leaf.fate is None:
-        (priors,) = yield AskPolicy([leaf.state])
-        results = yield from successors(task, leaf, priors.moves(), task.tried(len(priors)))
-        task.tree.expand(leaf, priors)
-        for rank, (move, state) in enumerate(results):
-            grow(task, leaf, rank, move, state)
-        if not results:
-            task.tree.close(leaf, Fate.DEAD_END)
-        yield Expanded(leaf)
+        yield from _expand(task, leaf)
         yield from appraise(task, [leaf])
         yield Evaluated(leaf, (leaf,))
-    yield from back_up(task, leaf, math.inf if leaf.fate else leaf.value, rule.gamma)
+
+    distance = math.inf if leaf.fate else leaf.value
+    yield from back_up(task, leaf, distance, rule.gamma)
     return None
 
 
-def _keep_best(task: Task, rule: Gumbel, root: Node, most: int) -> Steps[list[Node]]:
+def out_of_moves(task: Task, root: Node) -> Outcome:
+    """End a search whose root has no open move. It never goes back on a move that it has made."""
+    reason = Reason.DEPTH if root.depth + 1 >= task.max_depth else Reason.EXHAUSTED
+    return Outcome(reason, root)
+
+
+def _simulate_each(task: Task, rule: Gumbel, root: Node, firsts: Sequence[Node]) -> Steps[Outcome | None]:
+    """Run one simulation by way of each node. A goal ends the search as soon as it is in the tree."""
+    for first in firsts:
+        nodes_before = len(task.tree.nodes)
+        if ending := (yield from simulate(task, rule, root, first)):
+            return ending
+        for node in task.tree.nodes[nodes_before:]:
+            if task.is_goal(node.state):
+                return Outcome.found(node)
+    return None
+
+
+def _expand(task: Task, leaf: Node) -> Steps[None]:
+    (priors,) = yield AskPolicy([leaf.state])
+    results = yield from successors(task, leaf, priors.moves(), task.tried(len(priors)))
+    task.tree.expand(leaf, priors)
+    for rank, (move, state) in enumerate(results):
+        grow(task, leaf, rank, move, state)
+    if not results:
+        task.tree.close(leaf, Fate.DEAD_END)
+    yield Expanded(leaf)
+
+
+def _open_children(task: Task, rule: Gumbel, root: Node) -> list[Node]:
+    """Give the root's children that are still in the running, best first."""
     ranked = [root.children[edge.rank] for edge in rule.edges(root, task.tree.now)]
-    live = [child for child in ranked if child.fate is None]
-    for child in live[most:]:
-        task.tree.close(child, Fate.PRUNED)
-    if live:
-        yield FrontierChanged(RootMoves(root, rule))
-        yield Halved(live[0], live[most:], len(live[:most]))
-        yield END_OF_STEP
-    return live[:most]
-
-
-@dataclass(frozen=True, slots=True)
-class Gumbel:
-    """At a root, a move scores σ(Q) + g + ln P. Below it, the improved policy π′ less the move's share of visits."""
-
-    gamma: float
-    noise: dict[int, tuple[int, list[float]]] = field(default_factory=dict)
-    """For each node that became the root: when, and each move's g."""
-    name = "Gumbel"
-    decimals = 2
-
-    def _noise_at(self, node: Node, when: int) -> list[float] | None:
-        since, noise = self.noise.get(node.id, (NEVER, None))
-        return noise if since <= when else None
-
-    def headings(self, node: Node, when: int) -> tuple[str, str, str] | None:
-        if node.valued_at > when or not node.children:
-            return None
-        return ("σ(Q)", "g+lnP", "sum") if self._noise_at(node, when) else ("π′", "−N/ΣN", "sum")
-
-    def edges(self, node: Node, when: int) -> Iterator[Edge]:
-        statistics = [child.statistics_at(when) for child in node.children]
-        visits = [tried for tried, _ in statistics]
-        logits = [math.log(max(child.prior, LEAST_PRIOR)) for child in node.children]
-        sigmas = self._sigmas(node, statistics)
-        if noise := self._noise_at(node, when):
-            terms = [(sigma, g + logit) for sigma, g, logit in zip(sigmas, noise, logits, strict=True)]
-        else:
-            improved = _softmax([sigma + logit for sigma, logit in zip(sigmas, logits, strict=True)])
-            terms = [(share, -tried / (1 + sum(visits))) for share, tried in zip(improved, visits, strict=True)]
-        edges = [Edge(each.rank, each.prior, visits[each.rank], *terms[each.rank], each) for each in node.children]
-        return iter(sorted(edges, key=lambda edge: (node.children[edge.rank].closed_at <= when, -edge.score)))
-
-    def _sigmas(self, node: Node, statistics: Sequence[tuple[int, float]]) -> list[float]:
-        """Each move's completed Q, scaled to 0…1 and then by the most visits. Untried moves share a mixed value."""
-        means = {rank: total / tried for rank, (tried, total) in enumerate(statistics) if tried}
-        priors = {rank: max(node.children[rank].prior, LEAST_PRIOR) for rank in means}
-        expected = sum(priors[rank] * means[rank] for rank in means) / (sum(priors.values()) or 1)
-        visits = [tried for tried, _ in statistics]
-        # Q is counted after the move, so the node's own estimate is brought one move nearer to compare with it.
-        mixed = (worth(node.value - 1, self.gamma) + sum(visits) * expected) / (1 + sum(visits))
-        completed = [means.get(rank, mixed) for rank in range(len(statistics))]
-        low, high = min(completed, default=0), max(completed, default=0)
-        return [(C_VISIT + max(visits)) * C_SCALE * (q - low) / ((high - low) or 1) for q in completed]
-
-
-def _softmax(scores: Sequence[float]) -> list[float]:
-    best = max(scores, default=0)
-    weights = [math.exp(score - best) for score in scores]
-    total = sum(weights)
-    return [weight / total for weight in weights]
+    return [child for child in ranked if child.fate is None]
 
 
 @dataclass(frozen=True, slots=True)
 class RootMoves:
+    """Gumbel search's frontier: the root's moves, best first."""
+
     root: Node
     rule: Gumbel
     score_name = "sum"
@@ -146,6 +156,8 @@ class RootMoves:
 
 @dataclass(slots=True)
 class Visited(Event):
+    """A simulation came down to this node, by way of the root's child `first`."""
+
     first: Node
     phase = Phase.SELECT
     chose_move = True
@@ -153,18 +165,20 @@ class Visited(Event):
     def describe(self, when: int) -> str:
         if self.node.parent is None:
             return "The first simulation stops at the start, which has not been expanded."
-        turn = f"It is the turn of {show_move(self.first.move)}"
+        turn = f"It is the turn of {self.first.move_name}"
         if self.node is self.first:
             return f"{turn}."
-        return f"{turn}, and below it π′ leads to {show_move(self.node.move)} at depth {self.node.depth}."
+        return f"{turn}, and below it π′ leads to {self.node.move_name} at depth {self.node.depth}."
 
 
 @dataclass(slots=True)
 class Halved(Pruning):
+    """The root's worse moves were pruned. The event's node is the best that was kept."""
+
     kept: int
 
     def describe(self, when: int) -> str:
-        move = show_move(self.node.move)
+        move = self.node.move_name
         if self.kept == 1:
             return f"Only {move} is left, so it is made, and its state becomes the root."
         return f"Kept {self.kept} of {count(self.kept + len(self.pruned), 'move')} by σ(Q) + g + ln P; {move} leads."

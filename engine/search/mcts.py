@@ -1,4 +1,7 @@
-"""Monte Carlo tree search with PUCT. In a learned world, it is RAP (Hao et al. 2023)."""
+"""Monte Carlo tree search as AlphaGo Zero does it (Silver et al. 2017): select by PUCT, expand, evaluate, back up.
+
+Given a learned world, it plans in a world model, as RAP does (Hao et al. 2023).
+"""
 
 import math
 
@@ -10,11 +13,13 @@ from .task import Outcome, Steps, Task, appraise
 
 def mcts(task: Task) -> Steps[Outcome]:
     puct = Puct.of(task.options)
-    leaf = root = task.tree.root(task.start)
+    root = task.tree.root(task.start)
     yield FrontierChanged(UntriedEdges(root, puct))
     yield Started(root, task.executed, puct)
     if task.is_goal(root.state):
         return Outcome.found(root)
+
+    leaf = root
     simulations = simulation_limit(task)
     while not (reason := reason_to_stop(task, root, simulations)):
         leaf = yield from select(task, root, puct)
@@ -27,5 +32,6 @@ def mcts(task: Task) -> Steps[Outcome]:
             yield from appraise(task, [leaf])
             yield Evaluated(leaf, (leaf,))
 
-        yield from back_up(task, leaf, math.inf if leaf.fate else leaf.value, puct.gamma)
+        distance = math.inf if leaf.fate else leaf.value
+        yield from back_up(task, leaf, distance, puct.gamma)
     return Outcome(reason, leaf)

@@ -1,34 +1,39 @@
-"""Model-predictive control: plan in the model, make only the first move for real, look, and plan again."""
+"""Model-predictive control (García, Prett and Morari 1989).
+
+Plan in the world model, make only the first move for real, look at the result, and plan again.
+"""
 
 from dataclasses import dataclass, replace
 
-from ..formats.notation import show_move
+from ..puzzle.protocol import Move, State
 from ..wording import count
-from ..world.state import Move, State, apply_move
 from .events import END_OF_STEP, Event, Phase, Started
 from .task import Outcome, Reason, Search, Steps, Task
+from .tree import Node
 
 
 def mpc(task: Task, inner: Search) -> Steps[Outcome]:
     """The budget covers all the inner searches together, and the inner budget each one."""
     assert task.options.inner_budget is not None
-    state, seen = task.start, {task.start}
-    executed: tuple[Move, ...] = ()
+    state = task.start
     if task.is_goal(state):
-        yield Started(root := task.tree.root(state))
+        root = task.tree.root(state)
+        yield Started(root)
         return Outcome.found(root)
+
+    seen = {state}
+    executed: tuple[Move, ...] = ()
     while True:
         last_expansion = min(task.last_expansion, task.tree.expansions + task.options.inner_budget)
-        outcome = yield from inner(replace(task, start=state, last_expansion=last_expansion, executed=executed))
-        if outcome.plan is None:
-            return replace(
-                outcome, detail=f"no plan was found after {count(len(executed), 'real move')}", attempted=None
-            )
+        planned = yield from inner(replace(task, start=state, last_expansion=last_expansion, executed=executed))
+        if planned.plan is None:
+            detail = f"no plan was found after {count(len(executed), 'real move')}"
+            return replace(planned, detail=detail, attempted=None)
 
-        expected = outcome.node.path()[1]
-        state = apply_move(state, expected.move)
+        expected = planned.node.path()[1]
+        state = task.puzzle.apply(state, expected.move)
         executed += (expected.move,)
-        yield Acted(expected, len(outcome.plan), state)
+        yield Acted(expected, planned.node, state)
         yield END_OF_STEP
 
         if task.is_goal(state):
@@ -44,12 +49,14 @@ def mpc(task: Task, inner: Search) -> Steps[Outcome]:
 
 @dataclass(slots=True)
 class Acted(Event):
-    planned: int
+    """A plan's first move was made for real. The event's node holds the state that the model predicted."""
+
+    plan_end: Node
     observed: State
     phase = Phase.ACT
     chose_move = True
 
     def describe(self, when: int) -> str:
+        made = f"Found a plan of {count(self.plan_end.depth, 'move')} and made its first, {self.node.move_name}"
         result = "as predicted" if self.observed == self.node.state else "not what the model predicted"
-        made = f"Found a plan of {count(self.planned, 'move')} and made its first, {show_move(self.node.move)}"
         return f"{made}, for real: the result is {result}."

@@ -12,7 +12,9 @@ def open_loop(task: Task) -> Steps[Outcome]:
     yield Started(root, task.executed)
     if task.is_goal(root.state):
         return Outcome.found(root)
+
     (plan,) = yield AskProposal([root.state])
-    if plan is None:  # this policy only scores single moves, so its plan is its favourite move, again and again
+    if plan is None:
+        # This policy only scores single moves, so its plan is its favourite move, again and again.
         return (yield from follow_policy(task, root, memory=False))
     return (yield from play(task, root, plan, "The policy wrote"))

@@ -1,4 +1,4 @@
-"""The PUCT rule (Silver et al. 2017), for choosing a move and for showing why it was chosen."""
+"""The PUCT rule, for choosing a move and for showing why it was chosen."""
 
 import heapq
 import math
@@ -16,12 +16,16 @@ _LEAST_DISTANCE = -100  # a wildly negative estimate must not overflow the power
 
 
 def worth(distance: float, gamma: float) -> float:
-    """γ to the power of the distance: 1 at the goal, nearer 0 further away, and 0 at a dead end."""
-    return math.pow(gamma, max(distance, _LEAST_DISTANCE)) if distance < math.inf else 0.0
+    """Turn a distance into a return, γ^distance: 1 at the goal, nearer 0 further away, and 0 at a dead end."""
+    if distance == math.inf:
+        return 0.0
+    return math.pow(gamma, max(distance, _LEAST_DISTANCE))
 
 
 @dataclass(frozen=True, slots=True)
 class Puct:
+    """Choose the move with the highest Q + U. Q is what the move has returned, and U is a bonus for exploring it."""
+
     c: float
     gamma: float
     name = "PUCT"
@@ -40,43 +44,52 @@ class Puct:
         return ("Q", "U", "Q+U") if node.priors and node.valued_at <= when else None
 
     def terms(self, prior: float, visits: int, total: float, node: Node, node_visits: int) -> tuple[float, float]:
-        """Q and U for a move out of `node`. An untried move takes the node's own worth as its Q.
+        """Give Q and U for a move out of `node` (Rosin 2011, in the form of Silver et al. 2017):
 
-        A node's visits are one more than its moves', so this is U = c·P·√(ΣN + 1) / (1 + N).
+            Q = total / N        U = c · P · √(ΣN + 1) / (1 + N)
+
+        An untried move takes the node's own worth as its Q. The node's visits are ΣN + 1: one for each visit to a
+        move, and one for its own expansion.
         """
         q = total / visits if visits else worth(node.value, self.gamma)
-        return q, self.c * prior * math.sqrt(node_visits) / (1 + visits)
+        u = self.c * prior * math.sqrt(node_visits) / (1 + visits)
+        return q, u
 
     def choose(self, node: Node) -> int:
-        """The rank of the move with the highest Q + U; the likelier move wins a tie.
-
-        Untried moves differ only in their priors, so they are tried in order of rank and only the next can win.
-        """
+        """Give the rank of the move with the highest Q + U. The likelier move wins a tie."""
         assert node.priors is not None
-        best, best_score, terms, node_visits = 0, -math.inf, self.terms, node.visits
+        terms, node_visits = self.terms, node.visits
+        best_rank, best_score = 0, -math.inf
         for child in node.children:
             q, u = terms(child.prior, child.visits, child.total, node, node_visits)
             if q + u > best_score:
-                best, best_score = child.rank, q + u
-        if (untried := len(node.children)) < len(priors := node.priors.probabilities):
+                best_rank, best_score = child.rank, q + u
+
+        # Untried moves differ only in their priors, so only the likeliest of them can win.
+        untried = len(node.children)
+        priors = node.priors.probabilities
+        if untried < len(priors):
             q, u = terms(priors[untried], 0, 0.0, node, node_visits)
             if q + u > best_score:
                 return untried
-        return best
+        return best_rank
 
     def edges(self, node: Node, when: int) -> Iterator[Edge]:
-        """The moves out of an evaluated node as they stood at `when`, highest Q + U first."""
+        """Give the moves out of an evaluated node as they stood at `when`, highest Q + U first."""
         assert node.priors is not None
-        priors, known = node.priors.probabilities, node.child_count(when)
+        priors = node.priors.probabilities
+        tried_count = node.child_count(when)
         node_visits = max(1, node.statistics_at(when)[0])
 
         def edge(rank: int) -> Edge:
-            child = node.children[rank] if rank < known else None
+            child = node.children[rank] if rank < tried_count else None
             visits, total = child.statistics_at(when) if child else (0, 0.0)
-            return Edge(rank, priors[rank], visits, *self.terms(priors[rank], visits, total, node, node_visits), child)
+            q, u = self.terms(priors[rank], visits, total, node, node_visits)
+            return Edge(rank, priors[rank], visits, q, u, child)
 
-        tried = sorted(map(edge, range(known)), key=_best_first)
-        return heapq.merge(tried, map(edge, range(known, len(priors))), key=_best_first)
+        tried = sorted(map(edge, range(tried_count)), key=_best_first)
+        untried = map(edge, range(tried_count, len(priors)))  # in order already, and scored only when they are read
+        return heapq.merge(tried, untried, key=_best_first)
 
 
 def _best_first(edge: Edge) -> tuple[float, int]:
@@ -85,7 +98,7 @@ def _best_first(edge: Edge) -> tuple[float, int]:
 
 @dataclass(frozen=True, slots=True)
 class UntriedEdges:
-    """Depth first, by Q + U at each node: the order in which selection prefers them on the present figures."""
+    """The frontier of MCTS: the untried moves, depth first by Q + U at each node."""
 
     root: Node
     puct: Puct
@@ -93,7 +106,9 @@ class UntriedEdges:
     caption = "unexpanded edges"
 
     def candidates(self, when: int) -> Iterator[Candidate]:
-        stack = [(self.root, self.puct.edges(self.root, when))] if self.puct.headings(self.root, when) else []
+        if not self.puct.headings(self.root, when):
+            return
+        stack = [(self.root, self.puct.edges(self.root, when))]
         while stack:
             node, edges = stack[-1]
             edge = next(edges, None)

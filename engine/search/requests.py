@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
-from ..world.state import Move, State
+from ..puzzle.protocol import Move, State
 
 
 @dataclass(slots=True)
@@ -14,30 +14,30 @@ class Request[Question]:
 
 
 class AskPolicy(Request[State]):
-    """The `Priors` of a state."""
+    """Asks for the `Priors` of a state."""
 
     kind = "policy"
 
 
 class AskValue(Request[State]):
-    """A state's estimated distance: 0 at a goal, infinity for a dead end."""
+    """Asks for a state's estimated distance: 0 at a goal, and infinity for a dead end."""
 
     kind = "value"
 
 
 class AskWorld(Request[tuple[State, Move]]):
-    """The state after a move."""
+    """Asks for the state after a move."""
 
     kind = "world"
 
 
 class AskProposal(Request[State]):
-    """The whole plan that the policy writes, or None if it only scores single moves."""
+    """Asks for the whole plan that the policy writes. The answer is None if it only scores single moves."""
 
     kind = "proposal"
 
 
 class AskSolver(Request[State]):
-    """The exact solver's plan, and a length that no plan is shorter than."""
+    """Asks for the exact solver's plan, and a length that no plan is shorter than."""
 
     kind = "solver"

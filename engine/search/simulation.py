@@ -4,9 +4,8 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..formats.notation import show_move
+from ..puzzle.protocol import Move, State
 from ..wording import count
-from ..world.state import Move, State
 from .events import END_OF_STEP, Event, Expanded, Phase
 from .puct import Puct, worth
 from .requests import AskPolicy, AskWorld
@@ -18,42 +17,50 @@ SIMULATIONS_PER_EXPANSION = 50
 
 
 def simulation_limit(task: Task) -> float:
-    return task.options.simulations or SIMULATIONS_PER_EXPANSION * (task.last_expansion - task.tree.expansions)
+    return task.options.simulations or SIMULATIONS_PER_EXPANSION * task.expansions_left
 
 
 def reason_to_stop(task: Task, root: Node, simulations: float) -> Reason | None:
+    """Say why there should be no further simulation. None if there should be."""
     if task.budget_spent:
         return Reason.BUDGET
-    return Reason.SIMULATIONS if root.visits >= simulations else Reason.EXHAUSTED if root.fate else None
+    if root.visits >= simulations:
+        return Reason.SIMULATIONS
+    if root.fate:
+        return Reason.EXHAUSTED
+    return None
 
 
 def select(task: Task, node: Node, rule: Puct) -> Steps[Node]:
-    """Follow the highest Q + U down to a new node or a dead end."""
-    while (priors := node.priors) is not None and node.fate is None:
+    """Follow the highest Q + U down to a new node or a closed one."""
+    while node.priors is not None and node.fate is None:
         rank = rule.choose(node)
-        if rank < len(node.children):
-            node = node.children[rank]
-            continue
-        move = priors.move(rank)
-        (state,) = yield AskWorld([(node.state, move)])
-        return grow(task, node, rank, move, state)
+        if rank == len(node.children):  # the move has not been tried
+            move = node.priors.move(rank)
+            (state,) = yield AskWorld([(node.state, move)])
+            return grow(task, node, rank, move, state)
+        node = node.children[rank]
     return node
 
 
 def grow(task: Task, node: Node, rank: int, move: Move, state: State) -> Node:
     """Add a child, closed if it repeats a state on its own path or is too deep."""
     child = task.tree.grow(node, rank, move, state)
-    above: Node | None = node
-    while above and above.state != state:
-        above = above.parent
-    if above:
+    if _is_on_path(state, node):
         task.tree.close(child, Fate.REPEAT)
-    elif child.depth >= task.max_depth and not task.is_goal(state):
+    elif task.is_too_deep(child):
         task.tree.close(child, Fate.TOO_DEEP)
     return child
 
 
+def _is_on_path(state: State, node: Node | None) -> bool:
+    while node and node.state != state:
+        node = node.parent
+    return node is not None
+
+
 def expand(task: Task, leaf: Node) -> Steps[None]:
+    """Ask the policy about the leaf's moves. Their children are built later, each when it is first chosen."""
     (priors,) = yield AskPolicy([leaf.state])
     task.tree.expand(leaf, priors)
     if not priors:
@@ -63,41 +70,54 @@ def expand(task: Task, leaf: Node) -> Steps[None]:
 
 def back_up(task: Task, leaf: Node, distance: float, gamma: float) -> Steps[None]:
     """End a simulation whose leaf was judged to be this far from the goal."""
-    task.tree.back_up(leaf, reward := worth(distance, gamma), gamma)
+    reward = worth(distance, gamma)
+    task.tree.back_up(leaf, reward, gamma)
     yield BackedUp(leaf, distance, reward)
     yield END_OF_STEP
 
 
 @dataclass(slots=True)
 class Descended(Event):
+    """A simulation came down from the root to this node."""
+
     rule: Puct
     phase = Phase.SELECT
     chose_move = True
 
     def describe(self, when: int) -> str:
-        leaf, parent = self.node, self.node.parent
-        if parent is None or parent.priors is None:
+        leaf = self.node
+        if leaf.parent is None:
             return "The first simulation stops at the start, which has not been expanded."
-        edges, digits = self.rule.edges(parent, when), self.rule.decimals
-        chosen, runner_up = next(edges), next(edges, None)
-        took = f"Took {show_move(leaf.move)} at depth {leaf.depth}: "
+        took = f"Took {leaf.move_name} at depth {leaf.depth}: {self._why(leaf.parent, when)}"
+        if fate := leaf.fate_at(when):
+            return f"{took}, and ends there ({fate})."
+        return f"{took}."
+
+    def _why(self, parent: Node, when: int) -> str:
+        assert parent.priors is not None
+        edges = self.rule.edges(parent, when)
+        chosen = next(edges)
         if chosen.u == math.inf:
-            took += "every move is tried once before any is tried twice"
-        else:
-            took += f"Q {chosen.q:.{digits}f} + U {chosen.u:.{digits}f}"
-        if runner_up and chosen.u < math.inf:
-            rival, lead = show_move(parent.priors.move(runner_up.rank)), chosen.score - runner_up.score
-            took += (
-                f" leads {rival} by {lead:.{digits}f}"
-                if round(lead, digits)
-                else f" {'edges out' if lead else 'ties'} {rival}"
-            )
-        fate = leaf.fate_at(when)
-        return f"{took}, and ends there ({fate})." if fate else f"{took}."
+            return "every move is tried once before any is tried twice"
+
+        digits = self.rule.decimals
+        terms = f"Q {chosen.q:.{digits}f} + U {chosen.u:.{digits}f}"
+        runner_up = next(edges, None)
+        if runner_up is None:
+            return terms
+        rival = parent.puzzle.show_move(parent.priors.move(runner_up.rank))
+        lead = chosen.score - runner_up.score
+        if lead == 0:
+            return f"{terms} ties {rival}"
+        if round(lead, digits) == 0:
+            return f"{terms} edges out {rival}"
+        return f"{terms} leads {rival} by {lead:.{digits}f}"
 
 
 @dataclass(slots=True)
 class BackedUp(Event):
+    """A simulation's return was added to this node and to each above it."""
+
     distance: float
     """How far the leaf was judged to be from the goal."""
     reward: float
@@ -108,7 +128,10 @@ class BackedUp(Event):
 
     def describe(self, when: int) -> str:
         leaf = self.node
-        worth = "0 for the dead end" if self.distance == math.inf else f"γ^{self.distance:.1f} = {self.reward:.2f}"
-        if leaf.depth == 0:
-            return f"The start is worth {worth}."
-        return f"Backed up {worth} along {count(leaf.depth, 'move')}, discounted by γ at each one above the last."
+        if self.distance == math.inf:
+            amount = f"0 ({leaf.fate_at(when) or Fate.DEAD_END})"
+        else:
+            amount = f"γ^{self.distance:.1f} = {self.reward:.2f}"
+        if leaf.parent is None:
+            return f"The start is worth {amount}."
+        return f"Backed up {amount} along {count(leaf.depth, 'move')}, discounted by γ at each one above the last."

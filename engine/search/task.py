@@ -7,13 +7,16 @@ from enum import StrEnum
 from itertools import islice
 from typing import Any, Self
 
-from ..world.state import Move, Plan, State
+from ..puzzle.protocol import Move, Plan, Puzzle, State
 from .events import EndOfStep, Event, FrontierChanged
 from .requests import AskValue, AskWorld, Request
 from .tree import Fate, Node, Tree
 
-Message = Event | Request[Any] | EndOfStep | FrontierChanged
-type Steps[T] = Generator[Message, Any, T]
+type Message = Event | Request[Any] | EndOfStep | FrontierChanged
+type Steps[Returned] = Generator[Message, Any, Returned]
+"""A search, or a part of one. It yields messages to the driver, and is sent the answers to its requests."""
+
+NO_DEPTH_LIMIT = 10**9
 
 
 @dataclass(frozen=True)
@@ -41,8 +44,9 @@ class Options:
 
 @dataclass(frozen=True)
 class Task:
-    """A search sees the goal only as a test, and the rest of the world only through requests."""
+    """What one search works with. It learns where a move leads, and how good a state is, only by asking."""
 
+    puzzle: Puzzle
     start: State
     is_goal: Callable[[State], bool]
     options: Options
@@ -54,14 +58,23 @@ class Task:
     forced: Container[State] = ()
     """States where the user has chosen the move. The policy's answer there is that move alone."""
     executed: Sequence[Move] = ()
+    """The moves that were made for real before `start`, by a search that replans."""
 
     @property
     def budget_spent(self) -> bool:
         return self.tree.expansions >= self.last_expansion
 
+    @property
+    def expansions_left(self) -> float:
+        return self.last_expansion - self.tree.expansions
+
     def tried(self, moves: int) -> int:
-        """How many of a state's moves the top-b option lets a search try."""
+        """Give how many of a state's moves the top-b option lets a search try."""
         return min(moves, self.options.top or moves)
+
+    def is_too_deep(self, node: Node) -> bool:
+        """Say whether any plan through the node would be longer than the depth limit."""
+        return node.depth >= self.max_depth and not self.is_goal(node.state)
 
 
 class Reason(StrEnum):
@@ -84,6 +97,8 @@ class Reason(StrEnum):
 
 @dataclass(frozen=True)
 class Outcome:
+    """What a search returns."""
+
     reason: Reason
     node: Node
     """Where the search stopped."""
@@ -98,14 +113,15 @@ class Outcome:
 
     @classmethod
     def found(cls, node: Node) -> Self:
+        """Claim the moves that lead to this node as the plan."""
         return cls(Reason.GOAL, node, node.plan())
 
 
-Search = Callable[[Task], Steps[Outcome]]
+type Search = Callable[[Task], Steps[Outcome]]
 
 
 def successors(task: Task, node: Node, moves: Iterable[Move], most: int) -> Steps[list[tuple[Move, State]]]:
-    """The first moves and where they lead. If the tree has no room for them all, none is built."""
+    """Ask where the first `most` moves lead. If the tree has no room for them all, none is built."""
     task.tree.reserve(most)
     taken = list(islice(moves, most))
     states = yield AskWorld([(node.state, move) for move in taken])

@@ -11,10 +11,11 @@ from enum import StrEnum
 from operator import attrgetter
 
 from ..guides.priors import Priors
-from ..world.state import Move, State
+from ..puzzle.protocol import Move, Puzzle, State
 
 NEVER = sys.maxsize
-_PRIORS_PER_NODE = 64  # about the same memory
+"""The time of something that has not happened."""
+_PRIORS_PER_NODE = 64  # this many priors take about as much memory as one node
 _BORN, _RANK = attrgetter("born"), attrgetter("rank")
 
 
@@ -31,47 +32,72 @@ class Fate(StrEnum):
 class Node:
     """A state and the path that reached it. A second path to the state is another node, so parents never change."""
 
-    __slots__ = (
-        *("id", "parent", "move", "rank", "prior", "depth", "state", "children"),
-        *("priors", "value", "fate", "visits", "total"),
-        *("born", "expanded_at", "valued_at", "closed_at", "history"),
-    )
+    __slots__ = (  # noqa: RUF023 - grouped by meaning
+        "id", "puzzle", "state", "parent", "move", "rank", "prior", "depth", "children",
+        "priors", "value", "fate", "visits", "total",
+        "born", "expanded_at", "valued_at", "closed_at", "history",
+    )  # fmt: skip
 
-    def __init__(self, id: int, born: int, state: State, parent: Node | None, move: Move, rank: int) -> None:
-        self.id, self.state, self.parent, self.move = id, state, parent, move
+    def __init__(
+        self, id: int, born: int, puzzle: Puzzle, state: State, parent: Node | None, move: Move, rank: int
+    ) -> None:
+        self.id = id
+        self.puzzle = puzzle
+        self.state = state
+        self.parent = parent
+        self.move = move
+        """The move that led here from the parent."""
         self.rank = rank
         """The move's place among its parent's moves: likeliest first, where a policy was asked."""
         self.prior: float = parent.priors.probabilities[rank] if parent and parent.priors is not None else 0.0
         self.depth: int = parent.depth + 1 if parent else 0
         self.children: Sequence[Node] = ()
+
         self.priors: Priors | None = None
+        """The policy's answer for this node's own moves."""
         self.value = 0.0
+        """The estimated moves to the goal."""
         self.fate: Fate | None = None
-        self.visits, self.total = 0, 0.0
-        self.born, self.expanded_at, self.valued_at, self.closed_at = born, NEVER, NEVER, NEVER
+        self.visits = 0
+        self.total = 0.0
+        """The sum of the returns that were backed up through this node."""
+
+        self.born = born
+        self.expanded_at = self.valued_at = self.closed_at = NEVER
         self.history: array[float] | None = None
-        """The time and the new total, for each visit."""
+        """Two numbers for each visit: its time, and the total after it."""
+
+    @property
+    def move_name(self) -> str:
+        """The move that led here, as the screen words it."""
+        return self.puzzle.show_move(self.move)
 
     def upwards(self) -> Iterator[Node]:
+        """Yield this node, its parent, and so on up to the root."""
         node: Node | None = self
         while node:
             yield node
             node = node.parent
 
     def path(self) -> list[Node]:
+        """Give the nodes from the root down to this one."""
         return list(self.upwards())[::-1]
 
     def plan(self) -> list[Move]:
+        """Give the moves from the root to this node."""
         return [node.move for node in self.path()[1:]]
+
+    # The node as it stood at a time
 
     def child_count(self, when: int) -> int:
         return bisect_right(self.children, when, key=_BORN)
 
     def child_by_rank(self, rank: int, when: int) -> Node | None:
         index = bisect_left(self.children, rank, key=_RANK)
-        return next(
-            (child for child in self.children[index : index + 1] if child.rank == rank and child.born <= when), None
-        )
+        if index == len(self.children):
+            return None
+        child = self.children[index]
+        return child if child.rank == rank and child.born <= when else None
 
     def value_at(self, when: int) -> float | None:
         return self.value if self.valued_at <= when else None
@@ -80,27 +106,32 @@ class Node:
         return self.fate if self.closed_at <= when else None
 
     def statistics_at(self, when: int) -> tuple[int, float]:
-        """Visits and total return."""
+        """Give the visits and the total return."""
         history = self.history
         if history is None:
             return 0, 0.0
-        visits = bisect_right(range(0, len(history), 2), float(when), key=lambda index: history[index])
-        return visits, history[2 * visits - 1] if visits else 0.0
+        places_of_times = range(0, len(history), 2)
+        visits = bisect_right(places_of_times, float(when), key=lambda place: history[place])
+        total = history[2 * visits - 1] if visits else 0.0
+        return visits, total
 
 
 class TreeFull(Exception):  # noqa: N818 - a signal, not a fault
-    pass
+    """The tree has reached its limit of nodes."""
 
 
 class Tree:
-    """Makes every change to nodes, so that each is stamped with the time of the event that reports it."""
+    """All of a run's nodes. Searches change nodes only through it, so that each change is stamped with its time."""
 
-    def __init__(self, limit: int) -> None:
+    def __init__(self, puzzle: Puzzle, limit: int) -> None:
+        self.puzzle = puzzle
         self.limit = limit
         self.now = 0
+        """The time of the next event, which will report the changes that are made now."""
         self.nodes: list[Node] = []
         """By id, which is the order of birth."""
         self.expanded: list[Node] = []
+        """In the order of expansion."""
         self._room: float = limit
 
     @property
@@ -108,18 +139,21 @@ class Tree:
         return len(self.expanded)
 
     def reserve(self, nodes: int) -> None:
-        """Raises TreeFull unless this many more nodes fit."""
+        """Raise TreeFull unless this many more nodes fit."""
         if len(self.nodes) + nodes > self._room:
             raise TreeFull
 
     def root(self, state: State) -> Node:
-        self.nodes.append(root := Node(len(self.nodes), self.now, state, None, ("", None), 0))
+        """Add a node without a parent. A search that replans has one for each plan."""
+        root = Node(len(self.nodes), self.now, self.puzzle, state, None, None, 0)
+        self.nodes.append(root)
         return root
 
     def grow(self, parent: Node, rank: int, move: Move, state: State) -> Node:
         """Add a child. Siblings must be added in order of rank."""
         self.reserve(1)
-        self.nodes.append(child := Node(len(self.nodes), self.now, state, parent, move, rank))
+        child = Node(len(self.nodes), self.now, self.puzzle, state, parent, move, rank)
+        self.nodes.append(child)
         if isinstance(parent.children, list):
             parent.children.append(child)
         else:  # most nodes stay leaves, and share the empty tuple
@@ -127,16 +161,22 @@ class Tree:
         return child
 
     def expand(self, node: Node, priors: Priors | None) -> None:
-        node.priors, node.expanded_at = priors, self.now
+        """Count an expansion of the node, and keep the policy's answer if it was asked."""
+        node.priors = priors
+        node.expanded_at = self.now
         self.expanded.append(node)
-        self._room -= len(priors) / _PRIORS_PER_NODE if priors else 0
+        if priors:
+            self._room -= len(priors) / _PRIORS_PER_NODE
 
     def appraise(self, node: Node, value: float) -> None:
-        node.value, node.valued_at = value, self.now
+        node.value = value
+        node.valued_at = self.now
 
     def close(self, node: Node, fate: Fate) -> None:
+        """Give up on the node. The first reason given is the one that stays."""
         if node.fate is None:
-            node.fate, node.closed_at = fate, self.now
+            node.fate = fate
+            node.closed_at = self.now
 
     def back_up(self, leaf: Node, reward: float, discount: float) -> None:
         """Visit the leaf and each node above it, discounting the reward once for each move."""
@@ -148,13 +188,17 @@ class Tree:
                 node.history = array("d")
             node.history.append(self.now)
             node.history.append(node.total)
-            node, reward = node.parent, reward * discount
+            reward *= discount
+            node = node.parent
 
     def clear(self) -> None:
         """Cut the links from parents to children, so that the nodes are freed as soon as nothing else holds them."""
         for node in self.expanded:
             node.children = ()
-        self.nodes, self.expanded = [], []
+        self.nodes = []
+        self.expanded = []
 
     def born_at(self, when: int) -> list[Node]:
-        return self.nodes[bisect_left(self.nodes, when, key=_BORN) : bisect_right(self.nodes, when, key=_BORN)]
+        first = bisect_left(self.nodes, when, key=_BORN)
+        end = bisect_right(self.nodes, when, key=_BORN)
+        return self.nodes[first:end]

@@ -4,8 +4,8 @@ import math
 import random
 from dataclasses import dataclass
 
+from ..puzzle.protocol import Move, State
 from ..wording import count
-from ..world.state import LegalMoves, Move, State
 from .events import Event, FrontierChanged, Phase, Started
 from .puct import Puct, UntriedEdges
 from .requests import AskPolicy, AskValue, AskWorld
@@ -13,31 +13,20 @@ from .simulation import Descended, back_up, expand, reason_to_stop, select, simu
 from .task import Outcome, Steps, Task
 from .tree import Node
 
-Rollout = list[tuple[Move, State]]
-
-
-@dataclass(frozen=True, slots=True)
-class Ucb1(Puct):
-    """U = c·√(ln ΣN / N). The prior only says which of the untried moves comes first."""
-
-    name = "UCB1"
-
-    def terms(self, prior: float, visits: int, total: float, node: Node, node_visits: int) -> tuple[float, float]:
-        if visits == 0:
-            return 0.0, math.inf
-        return total / visits, self.c * math.sqrt(math.log(node_visits - 1) / visits)
-
-    def headings(self, node: Node, when: int) -> tuple[str, str, str] | None:
-        return ("Q", "U", "Q+U") if node.priors and node.expanded_at <= when else None
+type Rollout = list[tuple[Move, State]]
+"""Moves, each with the state that it led to."""
 
 
 def uct(task: Task) -> Steps[Outcome]:
-    rule, rng = Ucb1.of(task.options), random.Random(f"uct|{task.seed}")
-    leaf = root = task.tree.root(task.start)
+    rule = Ucb1.of(task.options)
+    rng = random.Random(f"uct|{task.seed}")
+    root = task.tree.root(task.start)
     yield FrontierChanged(UntriedEdges(root, rule))
     yield Started(root, task.executed, rule)
     if task.is_goal(root.state):
         return Outcome.found(root)
+
+    leaf = root
     simulations = simulation_limit(task)
     while not (reason := reason_to_stop(task, root, simulations)):
         leaf = yield from select(task, root, rule)
@@ -60,16 +49,39 @@ def uct(task: Task) -> Steps[Outcome]:
     return Outcome(reason, leaf)
 
 
+@dataclass(frozen=True, slots=True)
+class Ucb1(Puct):
+    """PUCT with another U. The prior only says which of the untried moves comes first."""
+
+    name = "UCB1"
+
+    def terms(self, prior: float, visits: int, total: float, node: Node, node_visits: int) -> tuple[float, float]:
+        """Give Q and U for a move out of `node` (Auer, Cesa-Bianchi and Fischer 2002):
+
+        Q = total / N        U = c · √(ln ΣN / N), which is infinite for an untried move
+        """
+        if visits == 0:
+            return 0.0, math.inf
+        all_moves_visits = node_visits - 1
+        return total / visits, self.c * math.sqrt(math.log(all_moves_visits) / visits)
+
+    def headings(self, node: Node, when: int) -> tuple[str, str, str] | None:
+        return ("Q", "U", "Q+U") if node.priors and node.expanded_at <= when else None
+
+
 def _roll_out(task: Task, leaf: Node, rng: random.Random) -> Steps[Rollout]:
-    """Moves drawn from the policy, until the goal, a state seen on the way, or the length limit."""
+    """Draw moves from the policy, until the goal, a state seen on the way, or the length limit."""
     assert task.options.rollout is not None
+    longest = min(task.options.rollout, task.max_depth - leaf.depth)
+    seen = {node.state for node in leaf.upwards()}
+    state = leaf.state
     rollout: Rollout = []
-    state, seen = leaf.state, {node.state for node in leaf.upwards()}
-    while len(rollout) < min(task.options.rollout, task.max_depth - leaf.depth) and not task.is_goal(state):
+    while len(rollout) < longest and not task.is_goal(state):
         (priors,) = yield AskPolicy([state])
         if not priors:
             break
-        move = priors.move(rng.choices(range(len(priors)), priors.probabilities)[0])
+        (rank,) = rng.choices(range(len(priors)), priors.probabilities)
+        move = priors.move(rank)
         (state,) = yield AskWorld([(state, move)])
         if state in seen:
             break
@@ -79,18 +91,24 @@ def _roll_out(task: Task, leaf: Node, rng: random.Random) -> Steps[Rollout]:
 
 
 def _graft(task: Task, node: Node, rollout: Rollout) -> Node:
-    """A rollout that reaches the goal is the plan, so it joins the tree."""
+    """Add a rollout that reached the goal to the tree, since it is the plan. Gives its last node."""
     task.tree.expand(node, None)
     for move, state in rollout:
-        node = task.tree.grow(node, LegalMoves(node.state).position(move), move, state)
+        rank = task.puzzle.moves(node.state).index(move)
+        node = task.tree.grow(node, rank, move, state)
     return node
 
 
 @dataclass(slots=True)
 class RolledOut(Event):
+    """A rollout from this node ended short of the goal, and the value judged where it stopped."""
+
     moves: int
     value: float
     phase = Phase.EVALUATE
 
     def describe(self, when: int) -> str:
-        return f"A rollout of {count(self.moves, 'move')} ended where the value says {self.value:.1f} remain."
+        rollout = f"A rollout of {count(self.moves, 'move')}"
+        if self.value == math.inf:
+            return f"{rollout} ended in a state that the value cannot score."
+        return f"{rollout} ended where the value says {self.value:.1f} remain."

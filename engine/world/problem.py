@@ -1,23 +1,35 @@
-"""A start state and a goal."""
+"""A Blocksworld problem: a start state and a goal."""
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from operator import eq
+from typing import Any
 
 from ..errors import InputError
+from .difference import compare
 from .goal import Goal
-from .state import MAX_BLOCKS, Block, State, blocks_of
+from .notation import ANYWHERE, Notation, fold, show_move
+from .solver import BlocksSolver
+from .state import MAX_BLOCKS, Block, Move, Plan, State, apply_move, blocks_of, legal_moves, make_state, why_illegal
 
 
 @dataclass(frozen=True)
 class Problem:
+    """Blocksworld as a `Puzzle`. The protocol says what each of the later methods does."""
+
     start: State
     goal: Goal
     name: str = field(default="", compare=False)
     notices: tuple[str, ...] = field(default=(), compare=False)
     """What the reader had to interpret, for showing to the user."""
+
+    kind = "blocksworld"
+    moves = staticmethod(legal_moves)
+    apply = staticmethod(apply_move)
+    why_illegal = staticmethod(why_illegal)
+    show_move = staticmethod(show_move)
 
     def __post_init__(self) -> None:
         if not self.start:
@@ -56,3 +68,73 @@ class Problem:
 
     def _meets_conditions(self, state: State) -> bool:
         return self.goal.misplaced(state) == 0 and self.is_possible(state)
+
+    def why_not_goal(self, state: State) -> str | None:
+        return self.goal.first_unmet(state)
+
+    @property
+    def size(self) -> int:
+        return len(self.blocks)
+
+    @cached_property
+    def solver(self) -> BlocksSolver:
+        return BlocksSolver(self.goal, self.size)
+
+    def starting_at(self, state: State, name: str) -> Problem:
+        return replace(self, start=state, name=name, notices=())
+
+    @cached_property
+    def notation(self) -> Notation:
+        return Notation.for_blocks(self.blocks)
+
+    def show_state(self, state: State) -> str:
+        return self.notation.state(state)
+
+    def show_difference(self, predicted: State, real: State) -> str:
+        return str(compare(predicted, real))
+
+    def fingerprint(self, state: State) -> str:
+        in_words = Notation(words=True)
+        return f"{in_words.state(state)}|{in_words.goal(self.goal)}"
+
+    def written(self) -> tuple[str, str]:
+        start, goal = self.notation.state(self.start), self.notation.goal(self.goal)
+        if self.notation.words and "," not in start + goal:  # only a comma says that names are words
+            start += ","
+        return start, goal or ANYWHERE
+
+    def write_plan(self, plan: Plan) -> str:
+        return self.notation.plan(plan)
+
+    def read_plan(self, text: str) -> list[Move]:
+        return self.notation.read_plan(text)
+
+    def read_pattern(self, text: str) -> Callable[[State], bool]:
+        """A whole state, or a part of one, is written like a goal."""
+        if not text.strip():
+            raise InputError("give a state, such as ac;b, or part of one, such as *ab")
+        notation = Notation(words=self.notation.words or "," in fold(text))
+        try:
+            return Problem(self.start, notation.read_goal(text, set(self.blocks))).is_goal
+        except InputError as error:
+            raise InputError(str(error).replace("the goal", "that state").replace("the start", "the problem")) from None
+
+    def state_from(self, data: Any) -> State:
+        """Any towers of names will do: a world model may lose, double or invent blocks."""
+        if not (_is_list(data) and all(_is_list(tower) and all(map(_is_name, tower)) for tower in data)):
+            raise InputError(f"{repr(data)[:60]}, which is not a list of towers of block names")
+        return make_state(data)
+
+    def move_from(self, data: Any) -> Move:
+        match data:
+            case [block, target] if _is_name(block) and (target is None or _is_name(target)):
+                return block, target
+        raise InputError(f"{repr(data)[:60]}, which is not a block and its target")
+
+
+def _is_list(data: Any) -> bool:
+    return isinstance(data, list | tuple)
+
+
+def _is_name(data: Any) -> bool:
+    return isinstance(data, str) and data != "" and data.isprintable()

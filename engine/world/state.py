@@ -53,8 +53,8 @@ class LegalMoves(Sequence[Move]):
                 yield block, TABLE
             yield from [(block, target) for target in self.tops if target != block]
 
-    def position(self, move: Move) -> int:
-        """A legal move's index, without going through the moves before it."""
+    def index(self, move: Move, start: int = 0, stop: int | None = None) -> int:
+        """Give a legal move's index, without going through the moves before it."""
         block, target = move
         source = self.tops.index(block)
         if target is TABLE:

@@ -46,7 +46,7 @@ def run(arguments: Namespace) -> int:
 def _exported(arguments: Namespace, chosen: str | None) -> str:
     """The run or the problem in the chosen format. If none was chosen, a problem is written as PDDL."""
     saved = saved_run(arguments)
-    if chosen in EXPORTS:
+    if chosen and chosen in EXPORTS:
         if saved is None:
             raise InputError(f"{chosen} is an export of a saved run; make one with blockstep solve --save FILE")
         return EXPORTS[chosen](saved.run)

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...engine.errors import InputError
-from ...engine.formats.files import check_readable, read_text
+from ...engine.formats.files import read_text
 from ...engine.formats.problem_file import naming
 from ...engine.run.gallery import GALLERY
 from ...engine.run.options import one_of, real_number
+from ...engine.wording import check_readable
 from .keys import parse_keys
 from .quoting import comparable, is_loosely_quoted, unquoted, without_comment
 

@@ -11,6 +11,7 @@ from ...engine.formats.notation import show_move, write_problem
 from ...engine.run.answers import Edits
 from ...engine.run.driver import Run
 from ...engine.run.options import real_number
+from ...engine.run.searches import PlanSource
 from ...engine.run.settings import Settings
 from ...engine.search.events import name_of
 from ...engine.search.tree import Node
@@ -22,8 +23,6 @@ from ..session import Session
 from ..widgets.figures import optimal_mark
 from .base import key
 from .playground import Playground
-
-_FIXED_PLANS = ("open-loop", "rollout", "exact")
 
 
 class Branching(Playground):
@@ -51,7 +50,7 @@ class Branching(Playground):
 
         session, node = self.session, self.session.decision[0]
         priors, legal = node.priors if node.expanded_at <= session.when else None, LegalMoves(node.state)
-        if session.settings.planner in _FIXED_PLANS or not legal:
+        if session.settings.planner.plan_source is not PlanSource.SEARCH or not legal:
             self.shell.tell("There is no choice to force here. h lets you make the moves yourself.")
             return
 

@@ -172,10 +172,10 @@ class PartPicker(Picker):
     HEADING = "Models"
 
     def fields(self) -> list[Field]:
-        settings, blocks = self.settings, len(self.problem.blocks)
+        settings = self.settings
 
         def part(role: str) -> Field:
-            name = settings.filled(role, blocks)
+            name = settings.filled(role, self.problem)
             unused = "" if role in settings.roles else f"{settings.info.title} does not use this. "
             summary = unused + parts.look_up(role, name).summary
             return Field(
@@ -189,7 +189,7 @@ class PartPicker(Picker):
             fields.append(
                 Field(
                     "watching",
-                    settings.filled("watch", blocks),
+                    settings.filled("watch", self.problem),
                     watchers,
                     summary,
                     partial(settings.with_part, "watch"),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
-from ..files import check_readable
+from ...wording import check_readable
 from ..pddl.dialect import plain
 from . import english
 from .json_plan import looks_like_json, read_json

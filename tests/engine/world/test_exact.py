@@ -11,7 +11,6 @@ from support import breadth_first_distance, problems
 
 from blockstep.engine.api import LegalMoves, apply_move, distance, read_problem, seeded_problem, solve, validate
 from blockstep.engine.errors import Interrupted, PartError
-from blockstep.engine.run import truth as truth_module
 from blockstep.engine.run.truth import Truth
 from blockstep.engine.world.exact import feedback, never, solutions
 from blockstep.engine.world.exact.annealing import anneal
@@ -113,7 +112,7 @@ def test_a_deadlock_is_explained_by_its_blocks():
 @given(problems(9), st.integers(0, 99))
 def test_bounds_passed_from_state_to_state_hold_the_truth(problem, seed):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(truth_module, "INSTANT_BLOCKS", 0)
+        patch.setattr("blockstep.engine.world.solver.INSTANT_BLOCKS", 0)
         truth, rng, state = Truth(problem), random.Random(seed), problem.start
     truth.refine(state, never, lambda: None)
     for _ in range(8 * bool(LegalMoves(state))):

@@ -18,7 +18,7 @@ def test_legal_moves_are_exactly_those_that_nothing_forbids(problem):
     every = [(block, target) for block in problem.blocks for target in (*problem.blocks, None)]
     assert set(moves) == {move for move in every if why_illegal(problem.start, move) is None}
     assert [moves[index] for index in range(len(moves))] == list(moves) == moves[:]
-    assert [moves.position(move) for move in moves] == list(range(len(moves)))
+    assert [moves.index(move) for move in moves] == list(range(len(moves)))
 
 
 @given(problems(7))

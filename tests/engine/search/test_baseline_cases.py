@@ -14,7 +14,7 @@ from blockstep.engine.search.events import Expanded
 from blockstep.engine.search.task import Options
 from blockstep.engine.world.exact import distance
 
-CASES = json.loads((Path(__file__).parent / "data" / "cases.json").read_text())
+CASES = json.loads((Path(__file__).parents[2] / "data" / "cases.json").read_text())
 RENAMED = {"max_steps": "max_depth", "topb": "top"}
 LETTERS = Notation(words=False)
 

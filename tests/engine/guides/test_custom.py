@@ -9,7 +9,7 @@ from support import SUSSMAN
 
 from blockstep.engine.run.parts import look_up
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
+EXAMPLES = Path(__file__).parents[3] / "examples"
 PARTS = EXAMPLES / "my_parts.py"
 PROBLEM = ("solve", "--start", "ac;b", "--goal", "abc", "--json", "--search", "best-first")
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import subprocess
 import sys
 from itertools import islice
@@ -20,7 +21,7 @@ from blockstep.engine.run.exports import to_csv, to_dot, to_posthoc
 from blockstep.engine.run.saved import load_run, save_run
 from blockstep.engine.run.searches import SEARCHES
 
-SAMPLES = sorted((Path(__file__).parent / "data" / "runs").glob("*.json"))
+SAMPLES = sorted((Path(__file__).parents[2] / "data" / "runs").glob("*.json"))
 
 
 def story(run):
@@ -71,7 +72,8 @@ def test_a_run_file_never_loads_the_code_that_it_names(file, tmp_path):
 @pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.stem)
 def test_a_sample_of_each_format_opens_whole(path):
     stored, run = json.loads(path.read_text()), load_run(path).run
-    assert (len(run.timeline.events), run.result.reason) == (len(stored["events"]), stored["result"]["reason"])
+    assert [[event.phase, event.node.id] for event in run.timeline.events] == stored["events"]
+    assert (run.result and run.result.reason) == (stored["result"] and stored["result"]["reason"])
 
 
 def test_every_search_has_a_sample():
@@ -158,3 +160,45 @@ def test_solve_saves_and_export_converts(cli, tmp_path):
         assert (tmp_path / name).read_text().startswith(opening)
     assert "saved run" in cli("solve", saved)[2]
     assert "takes no --budget" in cli("shot", saved, "--budget", "5")[2]
+
+
+def test_a_run_of_the_first_rules_goes_on_by_them_and_says_so_when_saved(tmp_path):
+    samples = {path.stem.removeprefix("format-1-"): path for path in SAMPLES}
+    run = load_run(samples["gumbel-unfinished"]).run
+    run.finish()
+    assert story(run) == story(load_run(samples["gumbel-five-moves"]).run)
+    save_run(tmp_path / "old.json", run)
+    assert story(load_run(tmp_path / "old.json").run) == story(run)
+
+    afresh = Run(run.problem, run.settings)
+    afresh.finish()
+    save_run(tmp_path / "new.json", afresh)
+    assert story(afresh) != story(run)
+    assert [json.loads((tmp_path / name).read_text())["rules"] for name in ("old.json", "new.json")] == [1, 2]
+
+
+def test_a_run_of_newer_rules_asks_for_an_upgrade(file):
+    with pytest.raises(InputError, match="rules 99; this blockstep knows up to 2, so upgrade it"):
+        load_run(file("run.json", SAMPLES[0].read_text().replace('"format":1', '"format":1,"rules":99')))
+
+
+def test_a_csv_has_true_distances_beyond_thirty_blocks():
+    run = run_of(seeded_problem(35, 0), "greedy", budget=6)
+    run.finish()
+    rows = csv.DictReader(io.StringIO(to_csv(run)))
+    assert [int(row["true"]) for row in rows] == [distance(node.state, run.problem.goal) for node in run.tree.nodes]
+
+
+def test_a_posthoc_trace_has_a_view_and_a_place_for_each_node():
+    run = run_of(SUSSMAN, "astar", budget=1)
+    run.finish()
+    trace = json.loads(to_posthoc(run))
+    born = [event for event in trace["events"] if event["type"] in ("source", "generating")]
+    assert [(event["x"], event["y"], event["px"]) for event in born] == [
+        (1.5, 0, 1.5),
+        (0.5, 3, 1.5),
+        (1.5, 3, 1.5),
+        (2.5, 3, 1.5),
+    ]
+    used = set(re.findall(r"\$\.(\w+)", json.dumps(trace["views"]["main"])))
+    assert all(used <= event.keys() for event in trace["events"])

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections import Counter
 from itertools import islice
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -22,12 +23,11 @@ from blockstep.engine.api import (
     seeded_problem,
     validate,
 )
-from blockstep.engine.guides import oracles, rules
+from blockstep.engine.guides import blocks, oracles, rules
 from blockstep.engine.guides.priors import Priors
 from blockstep.engine.guides.protocols import Unreadable
 from blockstep.engine.run import driver
-from blockstep.engine.run.options import INNER_SEARCHES
-from blockstep.engine.run.searches import SEARCHES
+from blockstep.engine.run.searches import SEARCHES, inner_searches
 from blockstep.engine.search.beam import Pruned
 from blockstep.engine.search.best_first import Popped
 from blockstep.engine.search.events import Expanded, Started
@@ -109,7 +109,7 @@ def test_a_plan_that_works_only_in_the_model_is_not_solved_and_mpc_recovers():
     assert validate(SUSSMAN, run_of(SUSSMAN, "mpc", {"world": hopeful}).finish().plan).valid
 
 
-@pytest.mark.parametrize("inner", INNER_SEARCHES)
+@pytest.mark.parametrize("inner", inner_searches())
 def test_mpc_shows_each_inner_search(inner):
     run = run_of(SUSSMAN, "mpc", {"policy": perfect_policy}, inner=inner)
     replans = [len(event.executed) for event in run if isinstance(event, Started)]
@@ -182,16 +182,16 @@ def test_astar_with_misplaced_is_optimal(problem):
 
 
 def test_priors_survive_underflow():
-    priors = Priors(SUSSMAN.start, [-2000.0, -1999.0, -2003.0])
+    priors = Priors.from_scores(SUSSMAN, SUSSMAN.start, [-2000.0, -1999.0, -2003.0])
     assert (list(priors.order), priors.legal_mass) == ([1, 0, 2], 0.0)
     assert sum(priors.probabilities) == pytest.approx(1)
-    assert list(Priors(SUSSMAN.start, [-math.inf] * 3).probabilities) == [1 / 3] * 3
+    assert list(Priors.from_scores(SUSSMAN, SUSSMAN.start, [-math.inf] * 3).probabilities) == [1 / 3] * 3
 
 
 def test_only_negligible_priors_are_left_out_of_a_huge_state():
     state = make_state([f"b{number}"] for number in range(60))
-    assert len(Priors(state, [0.0] * 3540)) == 3540
-    peaked = Priors(state, [-50.0] * 3539 + [0.0])
+    assert len(Priors.from_scores(SUSSMAN, state, [0.0] * 3540)) == 3540
+    peaked = Priors.from_scores(SUSSMAN, state, [-50.0] * 3539 + [0.0])
     assert (len(peaked), peaked.move(0)) == (1024, LegalMoves(state)[-1])
 
 
@@ -245,7 +245,7 @@ def test_results_do_not_depend_on_the_hash_seed():
     )
     outputs = {
         subprocess.check_output(
-            [sys.executable, "-c", script], cwd=os.path.dirname(__file__), env=os.environ | {"PYTHONHASHSEED": seed}
+            [sys.executable, "-c", script], cwd=Path(__file__).parents[2], env=os.environ | {"PYTHONHASHSEED": seed}
         )
         for seed in ("1", "2")
     }
@@ -271,7 +271,7 @@ def test_the_shuffled_oracle_deals_out_its_sources_errors():
             truth + 10 * (len(state) % 2) for truth, (_, state) in zip(oracles.exact_value()(asked), asked, strict=True)
         ]
 
-    shuffled = oracles.shuffled_oracle(source, seed=0)(queries)
+    shuffled = blocks.shuffled_oracle(source, seed=0)(queries)
     assert {estimate - truth for estimate, truth in zip(shuffled, truths, strict=True)} == {0, 10}
     assert shuffled != source(queries)
 

@@ -1,0 +1,1 @@
+"""What any puzzle must offer. The searches, the runs and the debugger know a puzzle only through this."""

@@ -1,0 +1,23 @@
+"""Problems, scripts and checkpoints that the first release wrote or read. Its runs are in engine/run/test_saved.py."""
+
+from pathlib import Path
+
+from blockstep.engine.api import Run, Settings, load_problem, read_problem
+
+RELEASE = Path(__file__).parent / "data" / "release"
+
+
+def test_problems_open_whole():
+    named = load_problem(RELEASE / "problem-1.txt").problem
+    assert (named, named.name) == (read_problem("ac;b", "*cba"), "Sussman")
+    assert load_problem(RELEASE / "problem-1-exported.txt").problem == read_problem("red,blue;green", "*green,red.")
+
+
+def test_a_script_plays(cli):
+    assert cli("record", RELEASE / "script-1.script", "--check")[:2] == (0, "Checks passed: 3.\n")
+
+
+def test_a_checkpoint_guides_a_search():
+    settings = Settings("astar", value=str(RELEASE / "checkpoint-1.safetensors"))
+    result = Run(read_problem("ac;b", "abc"), settings).finish()
+    assert (result.solved, result.calls["value"] > 0) == (True, True)
