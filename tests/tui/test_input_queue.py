@@ -53,3 +53,11 @@ async def test_random_bursts_never_crash(seed, tmp_path, monkeypatch):
             await burst(app, rng.choices(keys, k=8))
             visited.add(type(app.app.screen))
         assert (app.app.return_code, len(visited) > 2) == (None, True)
+
+
+@pytest.mark.parametrize("action", ["screen.runs", "screen.edit", "screen.plots", "command_palette"])
+async def test_the_app_can_end_while_a_screen_opens(action):
+    async with opened() as app:
+        await app.app.run_action(action)
+        app.app.exit()
+    assert (app.app.return_code, app.app.crash) == (0, "")

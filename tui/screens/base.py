@@ -27,7 +27,22 @@ TRACEBACK = key("E", "traceback", "", "Show the traceback of a part that raised 
 QUIT = key("q", "app.quit", "quit", "Quit", bar=True)
 
 
-class View[T](Screen[T]):
+class SafeScreen[T](Screen[T]):
+    """A screen that outlasts input which comes at an awkward moment."""
+
+    async def on_event(self, event: events.Event) -> None:
+        # Textual gives no widgets to a screen that opens while the app is ending, so its handlers would fail.
+        if self.app.return_code is None or isinstance(event, events.Unmount | events.Callback):
+            await super().on_event(event)
+
+    def dismiss(self, result: T | None = None) -> AwaitComplete:
+        """Close this screen. Textual's own method closes whichever is on top, even if this one has gone."""
+        if self.app.screen_stack[-1:] != [self]:
+            return AwaitComplete()
+        return super().dismiss(result)
+
+
+class View[T](SafeScreen[T]):
     AUTO_FOCUS = ""
     LEGEND: ClassVar[tuple[tuple[str, str], ...]] = ()
     """Symbols and their meanings, for the help."""
@@ -81,12 +96,6 @@ class View[T](Screen[T]):
     def must_wait(self, event: events.Key) -> bool:
         """Whether the key needs background work that has not finished."""
         return False
-
-    def dismiss(self, result: T | None = None) -> AwaitComplete:
-        """Close this screen. Textual's own method closes whichever is on top, even if this one has gone."""
-        if self.app.screen_stack[-1:] != [self]:
-            return AwaitComplete()
-        return super().dismiss(result)
 
     def redraw(self) -> None:
         """Draw the screen, if it has its widgets. Background work may ask too early, or after it has closed."""

@@ -2,8 +2,10 @@
 
 from textual.command import CommandList, CommandPalette
 
+from .base import SafeScreen
 
-class Palette(CommandPalette):
+
+class Palette(CommandPalette, SafeScreen[None]):
     def _action_command_list(self, action: str) -> None:
         """Textual raises KeyError on turning a page of a list that is empty, or has no room for its lines."""
         commands = self.query_one(CommandList)
