@@ -4,14 +4,17 @@ import math
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..engine.debug.breakpoints import Breakpoint, Hit
 from ..engine.debug.review import Review
+from ..engine.errors import Interrupted
 from ..engine.run.driver import Run
 from ..engine.search.events import Event, Phase, Started
 from ..engine.search.tree import Node
+from .mistake_tour import MistakeTour
 
 
 class Target(NamedTuple):
@@ -28,7 +31,8 @@ END = Target(math.inf)
 class Hunt:
     """A look through the events, one way, for the first that meets a condition."""
 
-    condition: Breakpoint
+    condition: Breakpoint | MistakeTour
+    """A tour needs the whole run, and has an order of its own."""
     direction: int
     missed: str
     """What to say if none does."""
@@ -42,6 +46,7 @@ class Navigator:
         """A run that has begun opens at its last event."""
         self.run, self.timeline, self.review = run, run.timeline, review
         self.wants_review = review.truth.instant
+        self.tour = MistakeTour(review)
         self.target: Target | None = None
         self.hunt: Hunt | None = None
         self.pinned: Node | None = None
@@ -75,6 +80,15 @@ class Navigator:
     @property
     def busy(self) -> bool:
         return bool(self.target or self.hunt)
+
+    @property
+    def is_touring(self) -> bool:
+        return self.hunt is not None and self.hunt.condition is self.tour
+
+    @property
+    def is_quick(self) -> bool:
+        """Whether the work in hand comes in pieces that are short enough to do between keys."""
+        return self.run.quick and not self.is_touring
 
     @property
     def wants_next(self) -> bool:
@@ -146,13 +160,25 @@ class Navigator:
         """Do a little, and say whether there is more to do."""
         if (hunt := self.hunt) is None:
             return bool((target := self.target) and self._known(target) <= target.number and self.run.advance())
-        if hunt.when < 0 or (hunt.when >= len(self.timeline.events) and not next(self.run, None)):
+        if isinstance(hunt.condition, MistakeTour):
+            self._work_on_tour(hunt)
+        elif hunt.when < 0 or (hunt.when >= len(self.timeline.events) and not next(self.run, None)):
             hunt.over = True
         elif hit := hunt.condition(self.review, hunt.when):
             hunt.hit, hunt.over = hit, True
         else:
             hunt.when += hunt.direction
         return not hunt.over
+
+    def _work_on_tour(self, hunt: Hunt) -> None:
+        if self.run.result is None:
+            self.run.advance()
+            hunt.when = len(self.timeline.events) - 1
+            return
+        with suppress(Interrupted):
+            if found := self.tour.advance(hunt.direction, lambda: self.hunt is not hunt or self.run.cancelled):
+                hunt.when, hunt.hit = found
+            hunt.over = True
 
     def catch_up(self) -> None:
         """Show the moment nearest to the target, or what the hunt has found."""

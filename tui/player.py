@@ -9,6 +9,7 @@ from functools import partial
 
 from ..engine.debug.breakpoints import Breakpoint
 from .jobs import Jobs, Ticker
+from .mistake_tour import MistakeTour
 from .navigator import END, Hunt
 from .session import Session
 
@@ -52,7 +53,7 @@ class Player:
         """Work towards the session's target: at once if that is quick, else in the background."""
         session = self.session
         if not self.jobs.is_running(self._work):
-            if session.busy and session.loaded and session.run.quick:
+            if session.busy and session.loaded and session.is_quick:
                 session.compute(_KEY_SLICE)
                 session.catch_up()
             if session.busy or not session.loaded:
@@ -73,7 +74,7 @@ class Player:
     def play(self) -> None:
         self._ticker.start()
 
-    def hunt(self, condition: Breakpoint, missed: str, direction: int = 1) -> Hunt:
+    def hunt(self, condition: Breakpoint | MistakeTour, missed: str, direction: int = 1) -> Hunt:
         self.pause()
         self.session.begin(hunt := Hunt(condition, direction, missed))
         self.serve()
@@ -114,7 +115,7 @@ class Player:
         while (session := self.session).busy or not session.loaded:
             if not session.loaded:
                 await self.jobs.thread(session.load)
-            elif session.run.quick:
+            elif session.is_quick:
                 await self._give_way()
                 session.compute(_SLICE)
             else:

@@ -9,16 +9,36 @@ from blockstep.tui.cli.open_app import keep_work
 from blockstep.tui.lockstep import Lockstep
 
 
+async def mistakes(app, key, ending):
+    visited = []
+    while ending not in await app.press(key):
+        visited.append((app.session.step, app.session.remark))
+    return visited
+
+
 async def test_mistakes_are_visited_in_order_both_ways():
     async with opened(f"{STEADY} --search beam") as app:
-        forwards = []
-        while "no later mistake" not in await app.press("n"):
-            forwards.append((app.session.step, app.session.remark))
+        forwards = await mistakes(app, "n", "no further mistake")
         assert (len(forwards), "!" in app.text.splitlines()[-2]) == (len(app.session.review.times), True)
-        backwards = []
-        while "no earlier mistake" not in await app.press("N"):
-            backwards.append((app.session.step, app.session.remark))
-        assert backwards == forwards[::-1] != []
+        assert await mistakes(app, "N", "no earlier mistake") == forwards[::-1] != []
+
+
+async def test_the_mistake_that_cost_the_plan_comes_before_an_earlier_harmless_one(file):
+    # The only shortest plan is c→table, b→a, c→b. The policy's favourite at the start is wrong, but the beam follows
+    # the value, which is right there. One move later the value throws b→a away.
+    parts = file(
+        "mine.py",
+        "def policy(state, goal, moves): return [9 if move == ('b', 'c') else 1 for move in moves]\n"
+        "def value(state, goal): return {(('a',), ('b',), ('c',)): 2, (('a', 'b'), ('c',)): 9}.get(state, 5)",
+    )
+    problem = "--start 'ac;b' --goal abc --search beam --width 1 --watch none"
+    async with opened(f"{problem} --policy {parts} --value {parts}") as app:
+        visited = await mistakes(app, "n", "no further mistake")
+        decisive = [step for step, remark in visited if "affected the result" in remark]
+        others = [step for step, remark in visited if "Not known to have changed" in remark]
+        assert [step for step, _ in visited] == decisive + sorted(others)
+        assert others[0] < decisive[0]
+        assert await mistakes(app, "N", "no earlier mistake") == visited[::-1]
 
 
 async def test_run_until_find_and_fold():

@@ -3,9 +3,10 @@
 from itertools import chain, islice
 from typing import ClassVar
 
+from textual import events
 from textual.binding import BindingType
 
-from ...engine.debug.breakpoints import ANY_MISTAKE, SYNTAX, Hit, parse_breakpoint, state_pattern
+from ...engine.debug.breakpoints import SYNTAX, Hit, parse_breakpoint, state_pattern
 from ...engine.debug.departure import Departure
 from ...engine.errors import InputError
 from ...engine.run.options import OPTIONS
@@ -23,8 +24,8 @@ _PREVIEWS = (0.01, 0.03, 0.1, 0.3, 0.5, 1.0, 2.0, 5.0, 10.0)
 class Debugger(Branching):
     BINDINGS: ClassVar[list[BindingType]] = [
         *Branching.BINDINGS,
-        key("n", "mistake(1)", "", "Go to the next mistake of a model"),
-        key("N", "mistake(-1)", "", "Go to the previous mistake"),
+        key("n", "mistake(1)", "", "Go to the next mistake of a model: first those that affected the result"),
+        key("N", "mistake(-1)", "", "Go to the previous mistake, in the same order"),
         key("d", "diagnose", "", "Diagnose the run: where it went wrong, and which part is to blame"),
         TRACEBACK,
         key("u", "run_until", "", "Run until a step, a state, a mistake or a comparison"),
@@ -57,9 +58,11 @@ class Debugger(Branching):
     def action_mistake(self, direction: int) -> None:
         self.session.wants_review = True
         proven = "" if self.truth.instant else " that could be proven"
-        self.player.hunt(
-            ANY_MISTAKE, f"There is no {'later' if direction > 0 else 'earlier'} mistake{proven}.", direction
-        )
+        which = "further" if direction > 0 else "earlier"
+        self.player.hunt(self.session.tour, f"There is no {which} mistake{proven}.", direction)
+
+    def must_wait(self, event: events.Key) -> bool:
+        return event.key in ("n", "N") and self.session.is_touring
 
     def run_until(self, text: str) -> Hunt:
         condition = parse_breakpoint(text, self.session.problem)
