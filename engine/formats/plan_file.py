@@ -12,7 +12,7 @@ from .notation import Notation
 from .pddl import write as pddl_write
 from .pddl.dialect import USUAL_MEANINGS, Dialect, plain
 from .plans.reader import read_plan
-from .plans.replay import Replay
+from .plans.replay import Replay, UnjudgeableError
 from .plans.steps import Step, Vocabulary
 from .problem_file import Source, naming
 
@@ -84,6 +84,8 @@ def _fault_in(step: Step, replay: Replay) -> str | None:
         replay.take(step)
     except InputError as error:
         return str(error)
+    except UnjudgeableError as error:
+        raise InputError(f"{_placed(step)}: {error}") from None
     return None
 
 

@@ -12,6 +12,10 @@ from .steps import Step
 _USUAL_SCHEMAS = arm_schemas() + ARMLESS_SCHEMAS + TABLE_OBJECT_SCHEMAS
 
 
+class UnjudgeableError(Exception):
+    """A step that the file's domain may allow, and that has no meaning in Blocksworld."""
+
+
 class Replay:
     """The blocks and the arm. A held block is kept on the table, and a step takes the same time in any problem."""
 
@@ -46,7 +50,8 @@ class Replay:
         if by_arm and self.held != dialect.held_in_goal:
             if dialect.held_in_goal:
                 return f"the arm holds {self.held or 'nothing'}, not {dialect.held_in_goal}"
-            if dialect.arm_ends_empty or self.held in goal.support or self.held in goal.clear:
+            must_be_clear = self.held in goal.clear and not dialect.held_is_clear
+            if dialect.arm_ends_empty or self.held in goal.support or must_be_clear:
                 return f"the arm still holds {self.held}"
         return goal.first_unmet(self._state())
 
@@ -129,6 +134,10 @@ class Replay:
         block, source, target = str(spot(schema.block)), spot(schema.source), spot(schema.target)
         if self.dialect.arm and (strangers := set(given.values()) - {self.dialect.arm}):
             raise InputError(f"the arm is {self.dialect.arm}, not {min(strangers)[:40]}")
+        if source == target and not schema.may_stay:
+            raise InputError(f"{name} cannot put {block} back on {_named(target)}")
+        if block == target and schema.may_stack_on_itself:
+            raise UnjudgeableError(f"the domain lets {name} put a block on itself, which Blocksworld cannot follow")
         return block, source, target
 
 
