@@ -118,7 +118,7 @@ class BlockstepApp(App[None]):
         if isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded:
             if isinstance(event, events.Key):
                 self.jobs.last_key = time.perf_counter()
-            if self.inputs.holds_back(event):
+            if event is not self.studio.fed and self.inputs.holds_back(event):  # a script waits by itself
                 if isinstance(event, events.Key) and event.key == "ctrl+c":
                     self.set_timer(_CTRL_C_SECONDS, self.exit)
                 return

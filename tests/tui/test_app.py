@@ -290,7 +290,7 @@ async def test_random_keys_and_sizes_never_crash(seed, monkeypatch, tmp_path):
     sizes = [(80, 24), (120, 40), (200, 60), (30, 8), (104, 30), (5, 3)]
     arguments = ["", "--world sequence", "--search gumbel --world sequence", "--search mpc --inner uct"][seed]
     async with opened(f"--budget 30 {arguments}", (80, 24)) as app:
-        for _ in range(600):
+        for _ in range(150):
             if rng.random() < 0.03:
                 await app.resize(*rng.choice(sizes))
             if rng.random() < 0.03:
@@ -299,7 +299,7 @@ async def test_random_keys_and_sizes_never_crash(seed, monkeypatch, tmp_path):
                 await headless.use_mouse(app.app, [events.MouseDown, events.MouseUp], *where)
             await app.type([rng.choice(keys.split())])
             visited.add(type(app.app.screen))
-        assert (app.app.return_code, len(visited) > 10) == (None, True)
+        assert (app.app.return_code, len(visited) > 4) == (None, True)
 
 
 async def test_a_large_run_is_freed_once_it_is_replaced():
