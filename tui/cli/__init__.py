@@ -15,6 +15,7 @@ from .output import BAD_INPUT, FAILED, OK, Parser, complain
 COMMANDS = {
     "solve": "search without the app, and print the plans",
     "validate": "check a plan against a problem",
+    "audit": "name the faults in a trace, a saved run or a log",
     "shot": "press keys in the app without a terminal, and save the screen",
     "record": "film a script as a cast, a GIF or an MP4, or check its screens",
     "lesson": "play a guided lesson in the app",
@@ -23,7 +24,7 @@ COMMANDS = {
     "export": "write a problem as PDDL, or a saved run for other tools",
     "train": "train a policy, a value or a world model",
 }
-_NOTHING_TO_KEEP = ("solve", "validate", "shot", "record", "export")
+_NOTHING_TO_KEEP = ("solve", "validate", "audit", "shot", "record", "export")
 """The commands that have no unfinished work to save when they are stopped."""
 _INTERRUPTED, _BROKEN_PIPE = 130, 141
 

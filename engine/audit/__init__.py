@@ -1,0 +1,1 @@
+"""Judging other people's searches and answers by the truth."""

@@ -1,0 +1,59 @@
+"""The kinds of file that can be audited, and how each is recognised by its content."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import InputError
+from ..formats.files import read_beginning
+from .report import Report
+lazy from . import searches
+
+_BYTES_EXAMINED = 2**16
+
+
+class Kind(NamedTuple):
+    name: str
+    """With its article, as in "a trace"."""
+    recognises: Callable[[Path, str], bool]
+    """Takes the path, and the text with which the file begins. A folder's text is empty."""
+    audit: Callable[[Path], Report]
+    """Raises InputError, with the file's name, if the file cannot be read."""
+
+
+def _begins(pattern: str) -> Callable[[Path, str], bool]:
+    return lambda path, beginning: re.match(pattern, beginning, re.DOTALL) is not None
+
+
+# The first that fits is taken. Each audit is wrapped in a lambda, so that its module loads only when it is needed.
+KINDS = (Kind("a saved run", _begins(r'\s*\{.*"blockstep"\s*:\s*"run"'), lambda path: searches.audit_saved_run(path)),)
+
+
+def kind_of(path: Path) -> Kind:
+    """Recognise a file or a folder, or raise InputError."""
+    beginning = _beginning(path)
+    for kind in KINDS:
+        if kind.recognises(path, beginning):
+            return kind
+    if not path.is_dir() and not beginning.strip():
+        raise InputError(f"{path}: the file is empty")
+    *others, last = (kind.name for kind in KINDS)
+    known = f"{', '.join(others)} or {last}" if others else last
+    raise InputError(f"{path}: this is not {known}")
+
+
+def audit(path: Path) -> Report:
+    """Audit a file or a folder of any known kind."""
+    return kind_of(path).audit(path)
+
+
+def _beginning(path: Path) -> str:
+    try:
+        if path.is_dir():
+            return ""
+        if path.exists() and not path.is_file():
+            raise InputError(f"{path}: a pipe or a device can be read only once; save it as a file first")
+        return read_beginning(path, _BYTES_EXAMINED)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror or error}") from None

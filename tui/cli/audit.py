@@ -1,0 +1,78 @@
+"""Check searches against the truth, and name the faults in them. Each file's kind is recognised by its content.
+
+Exit status: 0 if nothing was found, 1 if something was, 2 if a file could not be read."""
+
+import json
+import re
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+from rich.cells import cell_len
+
+from ...engine.audit.kinds import audit
+from ...engine.audit.report import Report, Table
+from ...engine.errors import InputError
+from ...engine.wording import printable
+from .output import BAD_INPUT, FAILED, OK, complain
+
+_FIGURE = re.compile(r"[^A-Za-z]*")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    parser.add_argument("--json", action="store_true", help="print one line of JSON for each search or answer")
+
+
+def run(arguments: Namespace) -> int:
+    status = OK
+    separator = ""
+    for path in arguments.files:
+        try:
+            report = audit(path)
+        except InputError as error:
+            complain(str(error))
+            status = BAD_INPUT
+            continue
+        for notice in report.notices:
+            complain(f"{path}: {notice}")
+        if arguments.json:
+            for item in report.items:
+                print(json.dumps(item.fields()), flush=True)
+        else:
+            print(separator + "\n".join(_lines(path, report)), flush=True)
+            separator = "\n"
+        if not report.passed:
+            status = max(status, FAILED)
+    return status
+
+
+def _lines(path: Path, report: Report) -> Iterator[str]:
+    yield printable(str(path))
+    follows_table = False
+    for part in report.summary:
+        if follows_table or isinstance(part, Table):
+            yield ""
+        follows_table = isinstance(part, Table)
+        lines = _table_lines(part) if isinstance(part, Table) else [printable(part)]
+        yield from (f"  {line}".rstrip() for line in lines)
+
+
+def _table_lines(table: Table) -> list[str]:
+    rows = [[_cell(cell) for cell in row] for row in (table.headings, *table.rows)]
+    columns = []
+    for number, column in enumerate(zip(*rows, strict=True)):
+        width = max(map(cell_len, column))
+        holds_figures = number > 0 and all(_FIGURE.fullmatch(cell) for cell in column[1:])
+        columns.append([_padded(cell, width, to_right=holds_figures) for cell in column])
+    lines = ["  ".join(row) for row in zip(*columns, strict=True)]
+    return [printable(table.title), *lines] if table.title else lines
+
+
+def _cell(cell: str | int) -> str:
+    return printable(cell) if isinstance(cell, str) else f"{cell:,}"
+
+
+def _padded(text: str, width: int, to_right: bool) -> str:
+    padding = " " * (width - cell_len(text))
+    return padding + text if to_right else text + padding
