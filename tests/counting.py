@@ -82,6 +82,12 @@ class Counting:
     def read_plan(self, text):
         return [self.move_from(word) for word in text.split()]
 
+    def read_state(self, text):
+        return self.state_from(int(text) if text.isdecimal() else text)
+
+    def read_move(self, text):
+        return self.move_from(text)
+
     def read_pattern(self, text):
         if not text.isdecimal():
             raise InputError("give a number")

@@ -118,6 +118,12 @@ class Puzzle(Protocol):
 
     def read_plan(self, text: str, /) -> list[Move]: ...
 
+    def read_state(self, text: str, /) -> State:
+        """Read one state, as `show_state` spells it. It need not be possible: a world model may have written it."""
+
+    def read_move(self, text: str, /) -> Move:
+        """Read one move, as `show_move` or `write_plan` spells it. It need not be legal."""
+
     def read_pattern(self, text: str, /) -> Callable[[State], bool]:
         """Read a state, or a part of one, and give the test for it."""
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from typing import Self
 
@@ -13,6 +13,12 @@ from .state import TABLE, Block, Move, Plan, State, Tower, make_state
 
 MAX_NAME = 100
 ANYWHERE, _CLEAR, _TABLE = "*", ".", "_"
+_WORDS_FOR_TABLE = ("table", "none", "null")
+_WORDED_MOVE = re.compile(
+    r"""[(\[]?(?:(?:move|put|stack)[ (])?['"]?([\w-]+?)['"]?"""  # the block
+    r"(?: ?(?:→|->|=>|>|,) ?| (?:(?:on|onto|to) (?:the )?)?)"
+    r"""['"]?([\w-]+)['"]?[)\]]?"""  # its target
+)
 
 
 def fold(text: str) -> str:
@@ -80,6 +86,16 @@ class Notation:
             raise InputError(f"{text[:40]!r} is not a move such as {self.plan([('c', 'b'), ('c', TABLE)])}")
         where = f"move {text[:40]!r}"
         return check_name(names[0], where), TABLE if names[1] == _TABLE else check_name(names[1], where)
+
+    def read_any_move(self, text: str, blocks: Container[Block]) -> Move:
+        """Read a move as the notation has it, as the screen has it, or in words such as `move c onto the table`."""
+        text = fold(text).strip()
+        if found := _WORDED_MOVE.fullmatch(text):
+            block, target = found.groups()
+            if target in _WORDS_FOR_TABLE and target not in blocks:
+                target = _TABLE
+            text = f"{block},{target}"
+        return self.read_move(text)
 
     def read_plan(self, text: str) -> list[Move]:
         return [self.read_move(move) for move in re.sub(" *, *", ",", fold(text)).replace(";", " ").split()]

@@ -109,6 +109,12 @@ class Problem:
     def read_plan(self, text: str) -> list[Move]:
         return self.notation.read_plan(text)
 
+    def read_state(self, text: str) -> State:
+        return Notation(words=self.notation.words or "," in text).read_state(text, "the state")
+
+    def read_move(self, text: str) -> Move:
+        return self.notation.read_any_move(text, self.blocks)
+
     def read_pattern(self, text: str) -> Callable[[State], bool]:
         """A whole state, or a part of one, is written like a goal."""
         if not text.strip():

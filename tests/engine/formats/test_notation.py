@@ -69,3 +69,21 @@ def test_a_failed_save_leaves_the_old_file_whole(file, monkeypatch):
     with pytest.raises(InputError, match="No space left"):
         save_problem(path, SUSSMAN)
     assert [each.read_text() for each in path.parent.iterdir()] == ["precious"]
+
+
+@pytest.mark.parametrize(
+    ("spellings", "move"),
+    [
+        (["c_", "C_", "c,_", "c→table", "c -> table", "c->_", "('c', None)", "move c to the table"], ("c", None)),
+        (["cb", "c b", "c→b", "c->b", "c on b", "(move c b)", "move(c, b)", '["c", "b"]'], ("c", "b")),
+    ],
+)
+def test_one_move_is_read_in_its_usual_spellings(spellings, move):
+    problem = read_problem("ac;b", "abc")
+    assert {problem.read_move(text) for text in spellings} == {move}
+
+
+def test_a_block_may_be_called_table():
+    problem = read_problem("table,b-1;lamp", "lamp,b-1,table")
+    assert problem.read_move("b-1->table") == ("b-1", "table")
+    assert problem.read_state("lamp; Table, b-1") == problem.start
