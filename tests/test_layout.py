@@ -21,6 +21,7 @@ LAYERS = [
     "wording",
     "puzzle",
     "world",
+    "game24",
     "formats",
     "guides",
     "search",

@@ -1,9 +1,22 @@
 """Asking a puzzle's solver for its last word."""
 
 from collections import deque
+from typing import NamedTuple
 
 from ..stopping import Stop, never
-from .protocol import Puzzle, Solution, State
+from .distance import ENDLESS
+from .protocol import Plan, Puzzle, Solution, State
+
+
+class Found(NamedTuple):
+    """The plainest `Solution`."""
+
+    plan: Plan
+    lower_bound: int
+    upper_bound: int
+
+
+NO_PLAN = Found((), ENDLESS, ENDLESS)
 
 
 def best_solution(problem: Puzzle, state: State, stop: Stop = never) -> Solution:

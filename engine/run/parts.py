@@ -1,14 +1,17 @@
 """The policies, values and worlds that a name can stand for. Naming a part is cheap; only loading imports numpy."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, PartError
+from ..game24.problem import Game24
+from ..game24.value import closeness_value
 from ..guides import blocks, custom, oracles, rules
+from ..guides.protocols import ValueQuery
 from ..guides.user_code import load_function
 from ..nets.card import SUFFIX, read_card, shipped_path, user_folder
 from ..nets.recipe import FAMILY_NAMES
@@ -30,7 +33,8 @@ MOST_LISTED_MOVES = 1_000_000
 
 _MAX_BLOCKS = frozendict(sequence=len(LETTERS))
 _ALTERNATIVES = frozendict(policy="relational or uniform", value="relational or exact", world="relational or simulator")
-_FOR_ANY_PUZZLE = frozendict(policy="uniform", value="exact", watch=NO_WATCHER)
+_FOR_ANY_PUZZLE = frozendict(policy="uniform", value="blind", watch=NO_WATCHER)
+_NOT_FOR_BLOCKS = ("closeness", "blind")
 _ORACLES = ("noisy:0.5", "noisy:1", "noisy:2", "shuffled")
 
 
@@ -109,6 +113,8 @@ def named_by_file(role: str, name: str) -> str:
 
 def default_part(role: str, preferred: str, problem: Puzzle) -> str:
     """Choose a part where the user named none: the preferred one if it can take the problem."""
+    if role == "value" and problem.kind == Game24.kind:
+        return "closeness"
     for name in (preferred, "relational"):
         if why_unfit("world" if role == "watch" else role, name, problem) is None:
             return name
@@ -140,11 +146,15 @@ def is_reserved(name: str) -> bool:
     return name in ("auto", NO_WATCHER, "noisy", "shuffled") or any(name in named for named in _NAMED.values())
 
 
-def choices(role: str) -> list[str]:
-    """Give the names that a picker offers: the built-in parts, then the user's trained models."""
+def choices(role: str, kind: str = Problem.kind) -> list[str]:
+    """Give the names that a picker offers for a kind of puzzle: the built-in parts, then the user's trained models."""
     names = list(_NAMED[role])
     if role == "value":
         names += _ORACLES
+    if kind != Problem.kind:
+        return [name for name in names if look_up(role, name).kind in (None, kind)]
+
+    names = [name for name in names if name not in _NOT_FOR_BLOCKS]
     for path in sorted(user_folder().glob(f"*{SUFFIX}")):
         try:
             if read_card(path).recipe.role == role:
@@ -203,6 +213,10 @@ def _listing_moves(name: str, part: Part) -> Part:
     return replace(part, load=load, lists_moves=True)
 
 
+def _blind_value(queries: Sequence[ValueQuery]) -> list[float]:
+    return [1.0] * len(queries)
+
+
 _UNIFORM = Part("Every legal move is equally likely.", lambda _: rules.uniform_policy)
 _EXACT_POLICY = Part(
     "Only the optimal moves: a perfect policy.", lambda run: oracles.exact_policy(run.stop), needs_solver=True
@@ -221,6 +235,10 @@ _NAMED = {
         "misplaced": Part(
             "The blocks that must still move. Never too high.", lambda _: blocks.misplaced_value, Problem.kind
         ),
+        "closeness": Part(
+            "The moves left, plus how far from 24 the best single move lands.", lambda _: closeness_value, Game24.kind
+        ),
+        "blind": Part("Every state but the goal is one move away.", lambda _: _blind_value),
     },
     "world": {
         "simulator": Part("The true rules.", lambda _: rules.simulator),
