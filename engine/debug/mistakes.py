@@ -158,10 +158,8 @@ def _bad_pruning(run: Run, truth: Truth, event: Pruning, when: int) -> Iterator[
     lost = next((node for node in event.pruned if is_on_shortest_plan(node, surely=True)), None)
     if lost is None:
         return
-    for candidate in frontier.candidates(when):
-        node = candidate.node
-        if node and not node.fate_at(when) and is_on_shortest_plan(node, surely=False):
-            return
+    if any(is_on_shortest_plan(node, surely=False) for node in event.survivors(frontier, when)):
+        return
     estimate = f"value {lost.value:.1f}" if lost.valued_at <= when else f"P {lost.prior:.2f}"
     figures = f"{estimate}, truly {truth.distance(lost.state)} from the goal"
     yield Mistake(Kind.PRUNE, lost, f"The last node on a shortest plan was pruned: {name_of(lost)} ({figures}).")

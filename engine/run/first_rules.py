@@ -71,14 +71,15 @@ def _gumbel(task: Task) -> Steps[Outcome]:
     root = task.tree.root(task.start)
     yield Started(root, task.executed, rule)
     while not task.is_goal(root.state):
-        if root.priors is None and (ending := (yield from simulate(task, rule, root, root))):
+        if root.priors is None and (ending := (yield from simulate(task, rule, root, [root]))):
             return ending
         live = yield from sample_moves(task, rule, root, rng)
         rounds = math.ceil(math.log2(max(len(live), 1)))
         while len(live) > 1:
             visits_each = max(1, task.options.per_move // (rounds * len(live)))
-            for child in live * visits_each:
-                if ending := (yield from simulate(task, rule, root, child)):
+            turns = live * visits_each
+            for done in range(len(turns)):
+                if ending := (yield from simulate(task, rule, root, turns[done : done + len(live)])):
                     return ending
             live = yield from keep_best(task, rule, root, (len(live) + 1) // 2)
         if not live:

@@ -124,6 +124,12 @@ OPTIONS = {
     "simulations": OptionInfo(
         "simulations", "The most descents, counting those that meet a dead end.", _COUNT, _BUDGETS, "auto", widens=True
     ),
+    "transpositions": OptionInfo(
+        "transpositions",
+        "Do not search again below a state that is already in the tree, unless by a shorter way.",
+        _switch,
+        (False, True),
+    ),
     "slack": OptionInfo(
         "slack",
         "Prune a state when g + value exceeds the start's value by more than this.",

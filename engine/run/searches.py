@@ -94,7 +94,7 @@ SEARCHES = {
         "Descend by Q + U, expand a leaf, back its value up. It can plan in a world model, as RAP does.",
         mcts,
         ("policy", "value"),
-        ("c", "gamma", "budget", "max_depth", "simulations"),
+        ("c", "gamma", "budget", "max_depth", "simulations", "transpositions"),
         grows_lazily=True,
     ),
     "greedy": SearchInfo(

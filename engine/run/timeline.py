@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..search.events import Event, Phase, Started
-from ..search.frontier import Frontier
+from ..search.frontier import Frontier, RootAlone
 from ..search.tree import Tree
 
 
@@ -53,6 +53,13 @@ class Timeline:
     def end_step(self) -> None:
         if not self.step_ends or self.step_ends[-1] < len(self.events) - 1:
             self.step_ends.append(len(self.events) - 1)
+
+    def frontier_at(self, when: int) -> Frontier | None:
+        """Give the frontier of the tree that was being grown at this time."""
+        started = self.trees.at(when)
+        if started is None:
+            return None
+        return self.frontiers.at(when, since=started.node.born) or RootAlone(started.node)
 
     def counters(self, when: int) -> Counters:
         width = len(Counters._fields)

@@ -72,6 +72,8 @@ def _expand_layer(task: Task, layer: Sequence[Scored], ever_kept: set[State]) ->
                 child = task.tree.grow(node, rank, move, state)
                 log_prior = math.log(max(child.prior, LEAST_PRIOR))
                 candidates.append((score + log_prior, child))
+        if node is affordable[-1][1]:
+            yield FrontierChanged(Unranked(tuple(candidates)))
         yield Expanded(node, dropped=len(results) - len(node.children))
         yield END_OF_STEP
     return candidates
@@ -105,8 +107,32 @@ class Ranking:
         return f"{self.kept} kept, {self.pruned:,} pruned"
 
     def candidates(self, when: int) -> Iterator[Candidate]:
+        """Yield the kept nodes that are still to be expanded, then the closed ones, then those already expanded."""
         for score, node in self.ranked:
-            yield Candidate(node.parent, node.move, node, score, node.fate or "kept")
+            if node.fate is None and node.expanded_at > when:
+                yield Candidate(node.parent, node.move, node, score, "kept")
+        for score, node in self.ranked:
+            if node.fate:
+                yield Candidate(node.parent, node.move, node, score, node.fate)
+        for score, node in self.ranked:
+            if node.expanded_at <= when:
+                yield Candidate(node.parent, node.move, node, score, "expanded")
+
+
+@dataclass(frozen=True, slots=True)
+class Unranked:
+    """The beam's frontier once a whole layer is expanded: the children, before they are ranked."""
+
+    children: Sequence[Scored]
+    score_name = "log P"
+
+    @property
+    def caption(self) -> str:
+        return f"{count(len(self.children), 'candidate')} to rank"
+
+    def candidates(self, when: int) -> Iterator[Candidate]:
+        for score, node in self.children:
+            yield Candidate(node.parent, node.move, node, score)
 
 
 @dataclass(slots=True)

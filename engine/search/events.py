@@ -1,7 +1,7 @@
 """What a search reports. Each search's file adds the events that are its own."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import ClassVar
@@ -127,6 +127,12 @@ class Pruning(Event):
     pruned: Sequence[Node]
     phase = Phase.PRUNE
     chose_move = True
+
+    def survivors(self, frontier: Frontier, when: int) -> Iterator[Node]:
+        """Yield the nodes from which the search can still go on."""
+        for candidate in frontier.candidates(when):
+            if candidate.node and candidate.node.fate_at(when) is None:
+                yield candidate.node
 
 
 @dataclass(slots=True)

@@ -79,7 +79,7 @@ class Took(Event):
 
 @dataclass(frozen=True, slots=True)
 class RankedMoves:
-    """Greedy search's frontier: one state's moves, likeliest first."""
+    """Greedy search's frontier: the move that was taken, and then the state's others, likeliest first."""
 
     node: Node
     score_name = "P"
@@ -88,7 +88,8 @@ class RankedMoves:
     def candidates(self, when: int) -> Iterator[Candidate]:
         priors = self.node.priors
         assert priors is not None
-        for rank, move in enumerate(priors.moves()):
-            child = self.node.child_by_rank(rank, when)
-            status = (child.fate_at(when) or "taken") if child else ""
-            yield Candidate(self.node, move, child, priors.probabilities[rank], status)
+        tried = self.node.children[: self.node.child_count(when)]
+        for child in sorted(tried, key=lambda child: child.fate is not None):
+            yield Candidate(self.node, child.move, child, child.prior, child.fate or "taken")
+        for rank in range(len(tried), len(priors)):
+            yield Candidate(self.node, priors.move(rank), None, priors.probabilities[rank])

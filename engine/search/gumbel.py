@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ..wording import count
 from .events import END_OF_STEP, Evaluated, Event, Expanded, FrontierChanged, Phase, Pruning, Started
-from .frontier import Candidate
+from .frontier import Candidate, Frontier
 from .gumbel_rule import Gumbel, Noise
 from .requests import AskPolicy
 from .simulation import back_up, grow
@@ -76,22 +76,24 @@ def keep_best(task: Task, rule: Gumbel, root: Node, most: int, preferred: Sequen
     for child in pruned:
         task.tree.close(child, Fate.PRUNED)
     if kept:
-        yield FrontierChanged(RootMoves(root, rule))
+        yield FrontierChanged(Turns(root, rule))
         yield Halved(kept[0], pruned, len(kept))
         yield END_OF_STEP
     return kept
 
 
-def simulate(task: Task, rule: Gumbel, root: Node, first: Node) -> Steps[Outcome | None]:
-    """Descend by way of `first` to a leaf, expand it and back its value up. Gives an outcome if the search ends."""
-    leaf = first
-    while leaf.children and leaf.fate is None:
-        best = next(rule.edges(leaf, task.tree.now))
-        leaf = leaf.children[best.rank]
+def simulate(task: Task, rule: Gumbel, root: Node, turns: Sequence[Node]) -> Steps[Outcome | None]:
+    """Descend by way of the first of `turns` to a leaf, expand it and back its value up.
+
+    Gives an outcome if the search should end.
+    """
+    first = turns[0]
+    leaf = rule.leaf_below(first, task.tree.now)
     if task.is_goal(leaf.state):
         return Outcome.found(leaf)
     if task.budget_spent:
         return Outcome(Reason.BUDGET, root)
+    yield FrontierChanged(Turns(root, rule, turns[1:]))
     yield Visited(leaf, first)
 
     if leaf.fate is None:
@@ -112,9 +114,9 @@ def out_of_moves(task: Task, root: Node) -> Outcome:
 
 def _simulate_each(task: Task, rule: Gumbel, root: Node, firsts: Sequence[Node]) -> Steps[Outcome | None]:
     """Run one simulation by way of each node. A goal ends the search as soon as it is in the tree."""
-    for first in firsts:
+    for done in range(len(firsts)):
         nodes_before = len(task.tree.nodes)
-        if ending := (yield from simulate(task, rule, root, first)):
+        if ending := (yield from simulate(task, rule, root, firsts[done:])):
             return ending
         for node in task.tree.nodes[nodes_before:]:
             if task.is_goal(node.state):
@@ -140,18 +142,25 @@ def _open_children(task: Task, rule: Gumbel, root: Node) -> list[Node]:
 
 
 @dataclass(frozen=True, slots=True)
-class RootMoves:
-    """Gumbel search's frontier: the root's moves, best first."""
+class Turns:
+    """Gumbel search's frontier: for each of the root's moves in turn, the leaf that its next simulation would reach."""
 
     root: Node
     rule: Gumbel
+    waiting: Sequence[Node] = ()
+    """The moves that are still to have their turn in this pass. The others follow, best first."""
     score_name = "sum"
-    caption = "the root's moves"
+    caption = "the root's moves, in turn"
 
     def candidates(self, when: int) -> Iterator[Candidate]:
-        for edge in self.rule.edges(self.root, when):
-            child = self.root.children[edge.rank]
-            yield Candidate(self.root, child.move, child, edge.score, child.fate_at(when) or "kept")
+        if not self.rule.headings(self.root, when):
+            return
+        scores = {self.root.children[edge.rank]: edge.score for edge in self.rule.edges(self.root, when)}
+        in_turn = dict.fromkeys(child for child in self.waiting if child in scores) | scores
+        for child in in_turn:
+            leaf = self.rule.leaf_below(child, when)
+            note = "" if leaf is child else f"by way of {child.move_name}"
+            yield Candidate(leaf.parent, leaf.move, leaf, scores[child], child.fate_at(when) or "kept", note)
 
 
 @dataclass(slots=True)
@@ -176,6 +185,10 @@ class Halved(Pruning):
     """The root's worse moves were pruned. The event's node is the best that was kept."""
 
     kept: int
+
+    def survivors(self, frontier: Frontier, when: int) -> Iterator[Node]:
+        assert self.node.parent is not None
+        return (child for child in self.node.parent.children if child.fate_at(when) is None)
 
     def describe(self, when: int) -> str:
         move = self.node.move_name

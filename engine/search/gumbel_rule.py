@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..guides.priors import LEAST_PRIOR
 from .puct import worth
-from .rule import Edge
+from .rule import Edge, Working
 from .tree import Node
 
 C_VISIT, C_SCALE = 50, 0.1
@@ -62,6 +62,24 @@ class Gumbel:
         ]
         edges.sort(key=lambda edge: (node.children[edge.rank].closed_at <= when, -edge.score))
         return iter(edges)
+
+    def formula(self, node: Node, when: int) -> Working:
+        if self._noise_at(node, when):
+            return Working("σ(Q)", "g + ln P")
+        return Working("π′", "N/(1+ΣN)", "−")
+
+    def working(self, node: Node, edge: Edge, when: int) -> Working:
+        if noise := self._noise_at(node, when):
+            return Working(f"{edge.q:.2f}", f"{noise[edge.rank]:.2f} + ln {edge.prior:.2g}")
+        all_visits = sum(child.statistics_at(when)[0] for child in node.children)
+        return Working(f"{edge.q:.2f}", f"{edge.visits}/(1+{all_visits})", "−")
+
+    def leaf_below(self, node: Node, when: int) -> Node:
+        """Follow the best move down from the node, to where a simulation by way of it would end."""
+        while node.child_count(when) and node.valued_at <= when and node.fate_at(when) is None:
+            best = next(self.edges(node, when))
+            node = node.children[best.rank]
+        return node
 
     def spread(self, low: float, high: float) -> float:
         """Give the divisor that scales Q from `low`…`high` to 0…1."""

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
-from .frontier import Candidate
-from .rule import Edge
+from .rule import Edge, Working
 from .task import Options
 from .tree import Node
 
@@ -91,31 +90,14 @@ class Puct:
         untried = map(edge, range(tried_count, len(priors)))  # in order already, and scored only when they are read
         return heapq.merge(tried, untried, key=_best_first)
 
+    def formula(self, node: Node, when: int) -> Working:
+        return Working("Q", "c·P·√(ΣN+1)/(1+N)")
+
+    def working(self, node: Node, edge: Edge, when: int) -> Working:
+        node_visits = max(1, node.statistics_at(when)[0])
+        u = f"{self.c:g}·{edge.prior:.{self.decimals}f}·√{node_visits}/(1+{edge.visits})"
+        return Working(f"{edge.q:.{self.decimals}f}", u)
+
 
 def _best_first(edge: Edge) -> tuple[float, int]:
     return -edge.score, edge.rank
-
-
-@dataclass(frozen=True, slots=True)
-class UntriedEdges:
-    """The frontier of MCTS: the untried moves, depth first by Q + U at each node."""
-
-    root: Node
-    puct: Puct
-    score_name = "Q+U"
-    caption = "unexpanded edges"
-
-    def candidates(self, when: int) -> Iterator[Candidate]:
-        if not self.puct.headings(self.root, when):
-            return
-        stack = [(self.root, self.puct.edges(self.root, when))]
-        while stack:
-            node, edges = stack[-1]
-            edge = next(edges, None)
-            if edge is None:
-                stack.pop()
-            elif edge.child is None:
-                assert node.priors is not None
-                yield Candidate(node, node.priors.move(edge.rank), None, edge.score)
-            elif self.puct.headings(edge.child, when) and edge.child.fate_at(when) is None:
-                stack.append((edge.child, self.puct.edges(edge.child, when)))

@@ -7,7 +7,7 @@ from ..puzzle.distance import ENDLESS
 from ..puzzle.protocol import Plan
 from ..wording import count
 from .events import END_OF_STEP, Event, FrontierChanged, Phase, Started
-from .frontier import Candidate
+from .frontier import NEXT, Candidate
 from .requests import AskSolver, AskWorld
 from .task import Outcome, Reason, Steps, Task
 from .tree import Node
@@ -111,6 +111,6 @@ class MovesToCome:
     def candidates(self, when: int) -> Iterator[Candidate]:
         for index in range(self.node.depth, len(self.plan)):
             if index == self.node.depth:
-                yield Candidate(self.node, self.plan[index], None, None, "next")
+                yield Candidate(self.node, self.plan[index], None, None, NEXT)
             else:
                 yield Candidate(None, self.plan[index], None, None)

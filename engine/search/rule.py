@@ -1,7 +1,7 @@
 """A tree search's rule for choosing among a node's moves, in the form that the screen tabulates."""
 
 from collections.abc import Iterator
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from .tree import Node
 
@@ -34,3 +34,23 @@ class Rule(Protocol):
 
     def edges(self, node: Node, when: int) -> Iterator[Edge]:
         """The node's moves as they stood at `when`, best first."""
+
+
+class Working(NamedTuple):
+    """The two terms of a score, written out."""
+
+    q: str
+    u: str
+    sign: str = "+"
+    """What joins them."""
+
+
+@runtime_checkable
+class ShowsWorking(Protocol):
+    """A rule that can also write its formula out."""
+
+    def formula(self, node: Node, when: int) -> Working:
+        """Write the formula in symbols."""
+
+    def working(self, node: Node, edge: Edge, when: int) -> Working:
+        """Write the formula with one move's figures in it, as they stood at `when`."""

@@ -33,6 +33,7 @@ class Options:
     c: float | None = None
     gamma: float | None = None
     simulations: int | None = None
+    transpositions: bool = False
     slack: float = 3.0
     rollout: int | None = None
     sampled: int = 8

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from ..puzzle.protocol import Move, State
 from ..wording import count
 from .events import Event, FrontierChanged, Phase, Started
-from .puct import Puct, UntriedEdges
+from .leaves import Leaves
+from .puct import Puct
 from .requests import AskPolicy, AskValue, AskWorld
+from .rule import Edge, Working
 from .simulation import Descended, back_up, expand, reason_to_stop, select, simulation_limit
 from .task import Outcome, Steps, Task
 from .tree import Node
@@ -21,7 +23,7 @@ def uct(task: Task) -> Steps[Outcome]:
     rule = Ucb1.of(task.options)
     rng = random.Random(f"uct|{task.seed}")
     root = task.tree.root(task.start)
-    yield FrontierChanged(UntriedEdges(root, rule))
+    yield FrontierChanged(Leaves(root, rule))
     yield Started(root, task.executed, rule)
     if task.is_goal(root.state):
         return Outcome.found(root)
@@ -67,6 +69,15 @@ class Ucb1(Puct):
 
     def headings(self, node: Node, when: int) -> tuple[str, str, str] | None:
         return ("Q", "U", "Q+U") if node.priors and node.expanded_at <= when else None
+
+    def formula(self, node: Node, when: int) -> Working:
+        return Working("Q", "c·√(ln ΣN/N)")
+
+    def working(self, node: Node, edge: Edge, when: int) -> Working:
+        if edge.visits == 0:
+            return Working("0", "∞ (untried)")
+        all_moves_visits = node.statistics_at(when)[0] - 1
+        return Working(f"{edge.q:.{self.decimals}f}", f"{self.c:g}·√(ln {all_moves_visits}/{edge.visits})")
 
 
 def _roll_out(task: Task, leaf: Node, rng: random.Random) -> Steps[Rollout]:
