@@ -8,7 +8,7 @@ from typing import Any
 
 from ..errors import InputError
 from ..run.options import OPTIONS, spell
-from ..run.parts import ROLES, fits
+from ..run.parts import ROLES, why_unfit
 from ..run.settings import AUTO, Settings
 from ..wording import listed
 from .design import Cell, Study, Table
@@ -52,7 +52,9 @@ def _check_used(combinations: Sequence[tuple[dict[str, Any], Settings]], axes: M
 def _size_notices(cells: Sequence[Cell], base: Settings, largest: int) -> list[str]:
     """What changes on the largest problems without the tables showing it."""
     notices = []
-    if not fits("policy", base.family, largest) and any(_asks_default_model(cell) for cell in cells):
+    if why_unfit("policy", base.family, Generated(max(largest, 2), 0, 1)[0]) and any(
+        _asks_default_model(cell) for cell in cells
+    ):
         notices.append(f"problems too large for the {base.family} models use the relational ones instead")
     if largest > OPTIMUM_BLOCKS:
         notices.append(f"the figures that need the optimum leave out problems of more than {OPTIMUM_BLOCKS} blocks")
@@ -63,7 +65,7 @@ def _asks_default_model(cell: Cell) -> bool:
     assert isinstance(cell.experiment, Trials)
     settings = cell.experiment.settings
     left_to_us = [role for role in settings.roles if settings.part(role) == AUTO]
-    return any(settings.filled(role, blocks=2) == settings.family for role in left_to_us)
+    return any(settings.filled(role, Generated(2, 0, 1)[0]) == settings.family for role in left_to_us)
 
 
 def study(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from ..debug.mistakes import wrong_predictions
 from ..formats.notation import Notation
 from ..run.driver import Run
-from ..run.parts import fits
+from ..run.parts import why_unfit
 from ..run.settings import Settings
 from ..search.task import Options
 from ..wording import count, listed
@@ -62,7 +62,7 @@ class Imagined(Trials):
 def study(problems: int, seed: int, family: str = "sequence", sizes: Sequence[int] = (5, 6, 7)) -> Study:
     walking = Settings("rollout", world=family, seed=seed)
     walked_sizes, larger = list(sizes), max(sizes) + 1
-    if larger <= MAX_BLOCKS and fits("world", family, larger):
+    if larger <= MAX_BLOCKS and not why_unfit("world", family, Generated(larger, seed, 1)[0]):
         walked_sizes.append(larger)
     walks = [
         Cell(
