@@ -40,7 +40,7 @@ def draw_frontier(
 
 
 def _row(session: Session, candidate: Candidate, width: int) -> Line:
-    parent, move, node, score, status = candidate
+    parent, move, node, score, status, _ = candidate
     is_root = node is not None and node.parent is None
     root_name = "now" if session.tree.executed else "start"
     label: Line = [
