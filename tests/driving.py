@@ -10,8 +10,8 @@ from textual.pilot import Pilot
 
 from blockstep.tui.cli import open_app
 from blockstep.tui.cli.output import Parser
-from blockstep.tui.recording import headless
-from blockstep.tui.recording.keys import key_event, parse_keys
+from blockstep.tui.scripting import headless
+from blockstep.tui.scripting.keys import key_event, parse_keys
 
 FAULTY_WORLD = shlex.quote(f"{Path(__file__).parent.parent / 'examples' / 'my_parts.py'}:world")
 # No network's floats reach the screen, so it is the same on every processor.

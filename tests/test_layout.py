@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from blockstep.tui.recording.picture import font
+from blockstep.tui.scripting.picture import font
 
 ROOT = Path(__file__).parent.parent
 LAYERS = [

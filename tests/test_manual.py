@@ -9,14 +9,14 @@ import pytest
 
 from blockstep.engine.run.searches import SEARCHES
 from blockstep.tui.cli import COMMANDS
-from blockstep.tui.screens.compare import Comparison
-from blockstep.tui.screens.debugger import Debugger
-from blockstep.tui.screens.editor import Editor
-from blockstep.tui.screens.hand import HandPlay
-from blockstep.tui.screens.lab import Lab
-from blockstep.tui.screens.playback import PlaybackScreen
-from blockstep.tui.screens.plots import Plots
-from blockstep.tui.screens.study import StudyScreen
+from blockstep.tui.screens.editor.screen import Editor
+from blockstep.tui.screens.lab.screen import Lab
+from blockstep.tui.screens.manual.screen import HandPlay
+from blockstep.tui.screens.plan.screen import PlaybackScreen
+from blockstep.tui.screens.search.compare import Comparison
+from blockstep.tui.screens.search.inspection import Debugger
+from blockstep.tui.screens.search.plots import Plots
+from blockstep.tui.screens.study.screen import StudyScreen
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "checkpoints" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

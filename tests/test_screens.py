@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from blockstep.tui.recording.film import UnmetError, film
-from blockstep.tui.recording.script import LESSONS, load_script
+from blockstep.tui.scripting.film import UnmetError, film
+from blockstep.tui.scripting.script import LESSONS, load_script
 
 ROOT = Path(__file__).parent.parent
 

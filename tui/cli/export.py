@@ -9,10 +9,10 @@ from ...engine.formats.files import write_atomically
 from ...engine.formats.pddl.write import DOMAIN, write_problem
 from ...engine.formats.problem_file import Source, format_problem
 from ...engine.run.exports import EXPORTS, export_named
+from ..launch.problem_arguments import add_problem_arguments, only_problem
+from ..launch.run_arguments import saved_run
 from .destinations import CSV, DOT, PDDL_PROBLEM, POSTHOC, TEXT_PROBLEM, Kind, check_outputs, inputs_of
 from .output import OK, complain
-from .problem_arguments import add_problem_arguments, only_problem
-from .run_arguments import saved_run
 from .streams import print_file
 
 _KINDS = {"pddl": PDDL_PROBLEM, "text": TEXT_PROBLEM, "posthoc": POSTHOC, "dot": DOT, "csv": CSV}

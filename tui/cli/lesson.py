@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from . import open_app
 from .record import add_script_arguments
-lazy from ..recording.script import load_script
+lazy from ..scripting.script import load_script
 
 
 def add_arguments(parser: ArgumentParser) -> None:

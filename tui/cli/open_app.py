@@ -20,15 +20,15 @@ lazy import multiprocessing
 from ...engine.errors import InputError
 from ...engine.formats.problem_file import Source
 from ...engine.run.gallery import OPENING
+from ..launch.problem_arguments import add_problem_arguments, only_problem
+from ..launch.run_arguments import add_run_arguments, saved_run, settings_from
 from . import COMMANDS
-from .problem_arguments import add_problem_arguments, only_problem
-from .run_arguments import add_run_arguments, saved_run, settings_from
-lazy from .. import unsaved
+lazy from ..app import unsaved
 
 if TYPE_CHECKING:
-    from ..app import BlockstepApp
-    from ..playback import Playback
-    from ..session import Session
+    from ..app.app import BlockstepApp
+    from ..session.plan_steps import Playback
+    from ..session.session import Session
 
 _STOP_SECONDS = 0.3
 _SIGNALLED = 128
@@ -47,8 +47,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def session_from(arguments: Namespace) -> tuple[Session, Playback | None]:
     from ...engine.formats.plan_file import load_plan
     from ...engine.run.driver import Run
-    from ..playback import playback_of_file
-    from ..session import Session
+    from ..session.plan_steps import playback_of_file
+    from ..session.session import Session
 
     playback = None
     if saved := saved_run(arguments):
@@ -67,7 +67,7 @@ def session_from(arguments: Namespace) -> tuple[Session, Playback | None]:
 
 def make_app(arguments: Namespace) -> BlockstepApp:
     session, playback = session_from(arguments)
-    from ..app import BlockstepApp
+    from ..app.app import BlockstepApp
 
     return BlockstepApp(session, playback=playback, theme=arguments.theme)
 

@@ -17,9 +17,9 @@ from ...engine.errors import InputError
 from ...engine.wording import printable
 from .destinations import FILM, PICTURE, SCREEN, Output, check_outputs, inputs_of
 from .output import FAILED, OK
-lazy from ..recording.film import WRITERS, Snapshots, UnmetError, film, screenshot_path, snapshot_path
-lazy from ..recording.performer import opening
-lazy from ..recording.script import Script, load_script
+lazy from ..scripting.film import WRITERS, Snapshots, UnmetError, film, screenshot_path, snapshot_path
+lazy from ..scripting.performer import opening
+lazy from ..scripting.script import Script, load_script
 
 
 def add_script_arguments(parser: ArgumentParser) -> None:

@@ -9,11 +9,11 @@ from ...engine.formats.files import write_atomically
 from . import open_app
 from .destinations import PICTURE, SCREEN, check_outputs, inputs_of
 from .output import OK
-lazy from ..app import BlockstepApp
-lazy from ..recording import headless
-lazy from ..recording.keys import parse_keys
-lazy from ..recording.picture import screenshot
-lazy from ..recording.script import parse_size
+lazy from ..app.app import BlockstepApp
+lazy from ..scripting import headless
+lazy from ..scripting.keys import parse_keys
+lazy from ..scripting.picture import screenshot
+lazy from ..scripting.script import parse_size
 
 _KINDS = {".txt": SCREEN, ".svg": PICTURE, ".png": PICTURE}
 

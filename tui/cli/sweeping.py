@@ -21,8 +21,8 @@ from ...engine.studies.sweep import Journal, default_jobs, sweep, uses_workers
 from ...engine.wording import printable
 from .destinations import CSV, PICTURE, check_outputs, inputs_of
 from .output import FAILED, OK, checked, complain
-lazy from ..ink import Line, paragraph, terminal_text
-lazy from ..widgets.study import Pace, plot_lines, table_lines
+lazy from ..kit.text import Line, paragraph, terminal_text
+lazy from ..panels.study import Pace, plot_lines, table_lines
 lazy from . import open_app
 
 _PLOT_ROWS, _WIDEST = 12, 110

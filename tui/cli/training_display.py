@@ -11,7 +11,7 @@ from rich.text import Text
 
 from ...engine.nets.card import MEASURES
 from ...engine.nets.recipe import Recipe
-from ..widgets.chart import draw_columns
+from ..kit.chart import draw_columns
 
 _CURVE = (64, 6)
 

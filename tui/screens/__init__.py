@@ -1,1 +1,1 @@
-"""Full screens and dialogs."""
+"""The full screens, one to a folder. They open each other only through the shell."""

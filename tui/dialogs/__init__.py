@@ -1,0 +1,1 @@
+"""Small screens that float over a full one."""

@@ -1,0 +1,1 @@
+"""Building blocks that know nothing of searches: styled text, the panel widget, plots and background jobs."""

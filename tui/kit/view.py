@@ -1,0 +1,114 @@
+"""What every screen shares: panels that redraw together, and keys that document themselves."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING, Any, ClassVar, cast
+
+from textual import events
+from textual.await_complete import AwaitComplete
+from textual.binding import Binding
+from textual.screen import Screen
+
+from ...engine.run.truth import Truth
+from .keybar import Button, draw_keys
+from .panel import Drawing, Panel
+
+if TYPE_CHECKING:
+    from ..app.app import BlockstepApp
+
+
+def key(keys: str, action: str, label: str, explanation: str, *, shown: str = "", bar: bool = False) -> Binding:
+    """`label` goes in the key bar, if `bar`; `explanation` in the help and the command palette."""
+    return Binding(keys, action, label, show=bar, key_display=shown or keys.split(",")[0], tooltip=explanation)
+
+
+HELP = key("question_mark,f1", "app.help", "help", "Show the keys, and what the symbols mean", shown="?", bar=True)
+TRACEBACK = key("E", "traceback", "", "Show the traceback of a part that raised an exception")
+QUIT = key("q", "app.quit", "quit", "Quit", bar=True)
+
+
+class SafeScreen[T](Screen[T]):
+    """A screen that outlasts input which comes at an awkward moment."""
+
+    async def on_event(self, event: events.Event) -> None:
+        # Textual gives no widgets to a screen that opens while the app is ending, so its handlers would fail.
+        if self.app.return_code is None or isinstance(event, events.Unmount | events.Callback):
+            await super().on_event(event)
+
+    def dismiss(self, result: T | None = None) -> AwaitComplete:
+        """Close this screen. Textual's own method closes whichever is on top, even if this one has gone."""
+        if self.app.screen_stack[-1:] != [self]:
+            return AwaitComplete()
+        return super().dismiss(result)
+
+
+class View[T](SafeScreen[T]):
+    AUTO_FOCUS = ""
+    LEGEND: ClassVar[tuple[tuple[str, str], ...]] = ()
+    """Symbols and their meanings, for the help."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._panels: list[Panel] = []
+        self._is_built = False
+        self._stage, self._stage_rows = self.panel(lambda *size: self.shell.studio.draw_stage(*size), id="stage"), 0
+
+    @property
+    def shell(self) -> BlockstepApp:
+        return cast("BlockstepApp", self.app)
+
+    @property
+    def truth(self) -> Truth | None:
+        """The truth that this screen draws on."""
+        return None
+
+    @classmethod
+    def own_bindings(cls) -> Iterator[Binding]:
+        return (binding for binding in cls.BINDINGS if isinstance(binding, Binding))
+
+    def panel(self, *arguments: Any, **keywords: Any) -> Panel:
+        self._panels.append(panel := Panel(*arguments, **keywords))
+        return panel
+
+    def key_bar(self) -> Panel:
+        def draw(width: int, height: int) -> Drawing:
+            buttons = [
+                Button(
+                    [(f" {binding.key_display}", "primary bold"), (f" {self.key_label(binding)} ", "")],
+                    partial(self.app.call_later, self.app.run_action, binding.action, self),
+                )
+                for binding in self.own_bindings()
+                if binding.show and self.key_label(binding)
+            ]
+            if self.shell.studio.recorder:
+                buttons.append(Button([(" ● ctrl+r stops ", "bad bold")], bool))
+            return draw_keys(buttons, width)
+
+        return self.panel(draw, classes="row")
+
+    def key_label(self, binding: Binding) -> str:
+        return binding.description
+
+    def on_mount(self) -> None:
+        self.mount(self._stage)
+        self._is_built = True
+
+    def must_wait(self, event: events.Key) -> bool:
+        """Whether the key needs background work that has not finished."""
+        return False
+
+    def redraw(self) -> None:
+        """Draw the screen, if it has its widgets. Background work may ask too early, or after it has closed."""
+        if self._is_built and self.is_attached and self in self.app.screen_stack:
+            self.draw_panels()
+
+    def draw_panels(self) -> None:
+        if (rows := self.shell.studio.stage_rows) != self._stage_rows:
+            self._stage.display, self._stage.styles.height, self._stage_rows = bool(rows), rows, rows
+        for panel in self._panels:
+            panel.redraw()
+        if self.truth and self.is_active:
+            self.shell.refiner.follow(self.truth)
+
+    def on_screen_resume(self) -> None:
+        self.call_after_refresh(self.redraw)

@@ -1,0 +1,1 @@
+"""The panels: functions from a session to lines of styled text. They only draw."""

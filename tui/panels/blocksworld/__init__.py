@@ -1,0 +1,1 @@
+"""How Blocksworld is drawn."""

@@ -1,0 +1,55 @@
+"""The cells that several tables share, so that a figure looks the same everywhere."""
+
+import math
+
+from ...engine.formats.notation import Notation
+from ...engine.guides.protocols import Unreadable
+from ...engine.run.truth import Distance
+from ...engine.wording import printable
+from ...engine.world.problem import Problem
+from ...engine.world.state import State
+from ..kit.text import Line, Span
+
+_SPELLED_BLOCKS = 26
+FAR_OFF = 1.0
+"""A value this many moves from the truth is marked."""
+
+
+def number(figure: float | None, width: int, decimals: int = 2) -> str:
+    if figure is None:
+        return "·".rjust(width)
+    text = "∞" if figure == math.inf else f"{figure:.{decimals}f}"
+    return (text if len(text) < width else f"{figure:.0e}".replace("e+0", "e")).rjust(width)
+
+
+def value_cells(value: float | None, truth: Distance | None) -> Line:
+    """Seven cells: the estimate, and `!` if it is far off."""
+    if value is not None and truth and max(truth.low - value, value - truth.high) >= FAR_OFF:
+        return [(number(value, 6, 1) + "!", "warn")]
+    return [(number(value, 6, 1) + " ", "dim" if value is None else "")]
+
+
+def true_width(problem: Problem, imagined: bool) -> int:
+    """Room for a distance, for bounds on a large problem, or for the word `impossible`."""
+    digits = len(str(2 * len(problem.blocks)))
+    return max(11 if imagined else 5, 2 * digits + 2 if len(problem.blocks) > _SPELLED_BLOCKS else 0)
+
+
+def true_cell(truth: Distance | None, width: int) -> Span:
+    return (str(truth).rjust(width), "accent bold") if truth else ("impossible".rjust(width), "bad")
+
+
+def optimal_mark(optimal: bool | None) -> Span:
+    return (" ✓", "good bold") if optimal else ("  " if optimal is False else " ?", "dim")
+
+
+def spelled(problem: Problem, state: State) -> str:
+    """A state in the notation, unless it would be too long to read."""
+    if isinstance(state, Unreadable):
+        return repr(printable(state.text))
+    return Notation.for_blocks(problem.blocks).state(state) if len(problem.blocks) <= _SPELLED_BLOCKS else ""
+
+
+def distance_change(before: Distance, after: Distance) -> str:
+    stays = before == after and before.exact is not None
+    return f"the true distance stays {after}" if stays else f"the true distance goes from {before} to {after}"

@@ -1,0 +1,213 @@
+"""The rows around the panels: settings, counters, the sentence and the timeline."""
+
+import math
+from collections.abc import Callable
+from itertools import groupby, pairwise
+from operator import itemgetter
+
+from ...engine.formats.notation import show_move
+from ...engine.run.options import OPTIONS, spell
+from ...engine.run.result import Finished
+from ...engine.run.truth import Distance
+from ...engine.search.beam import Pruned
+from ...engine.search.events import Evaluated, Event
+from ...engine.search.mpc import Acted
+from ...engine.search.tree import Node
+from ...engine.wording import count, printable
+from ...engine.world.state import apply_move
+from ..kit.panel import Drawing
+from ..kit.text import Line, length, paragraph_with_hint, spread, tinted
+from ..session.player import Player
+from ..session.session import Session
+from .figures import FAR_OFF, distance_change
+
+_HEADLINE_OPTIONS = ("inner", "weight", "c", "gamma", "memory", "width", "by", "slack", "sampled", "per_move", "top")
+TRACEBACK_HINT: Line = [(" E", "primary bold"), (" shows the traceback.", "dim")]
+
+
+def pairs(*named: tuple[str, object]) -> Line:
+    return [span for name, value in named for span in ((f" {name} ", "dim"), (f"{value} ", ""))]
+
+
+def draw_header(session: Session, width: int, height: int) -> Drawing:
+    settings, counters = session.settings, session.timeline.counters(session.when)
+    values = {name: getattr(settings.options, name) for name in _HEADLINE_OPTIONS if name in settings.option_names}
+    options = pairs(*((OPTIONS[name].label, spell(value)) for name, value in values.items() if value is not None))
+    parts = pairs(*((role, printable(short_name(settings.part(role)))) for role in settings.roles))
+    top: Line = [(f" {settings.info.title} ", "chosen"), *options, ("│", "faint"), *parts]
+    top[1:1] = [(f" branch, {count(len(session.run.edits), 'edit')} ", "warn bold")] * bool(session.run.edits)
+    name: Line = [(printable(session.problem.name) + " ", "bold")]
+    top = spread(top, name if length(top + name) < width else [], width)
+
+    budget = f"/{settings.options.budget:,}" if settings.options.budget else ""
+    calls = [(role, f"{getattr(counters, role):,}") for role in settings.roles]
+    work = pairs(("step", f"{session.step:,}"), ("expanded", f"{counters.expansions:,}{budget}"))
+    if settings.search == "mpc":
+        latest = session.timeline.events[session.when - session.at_end]
+        work += pairs(("real moves", len(session.tree.executed) + isinstance(latest, Acted)))
+    optimum = [("optimum ", "dim"), (f"{session.truth.distance(session.problem.start)} ", "accent bold")]
+    each: Line = [(" calls:", "dim"), *pairs(*calls)]
+    if length(work + each + optimum) > width:
+        each = pairs(("calls", f"{sum(getattr(counters, role) for role in settings.roles):,}"))
+    return Drawing([tinted(top, "bar"), spread(work + each, optimum, width)])
+
+
+def title_bar(title: str, about: Line, optimum: Distance | None, width: int) -> Drawing:
+    right: Line = [("optimum ", "dim"), (f"{optimum} ", "accent bold")] if optimum else []
+    return Drawing([tinted(spread([(f" {printable(title)} ", "chosen"), *about], right, width), "bar")])
+
+
+def short_name(part: str) -> str:
+    """A part that is a file is known by the file's name."""
+    return part if part.startswith("hf:") else part.replace("\\", "/").rpartition("/")[2].removesuffix(".safetensors")
+
+
+def draw_sentence(session: Session, width: int, height: int) -> Drawing:
+    result = session.run.result if session.at_end else None
+    hint = TRACEBACK_HINT if result and result.traceback else []
+    lines = paragraph_with_hint(_sentence(session), hint, width, height)
+    if result and result.claimed and len(lines) < height:
+        moves = "  ".join(map(show_move, result.claimed[:width]))  # more than fit, so a cut is always marked
+        lines.append([(" Plan: ", "dim"), (moves, "primary")])
+    return Drawing(lines)
+
+
+def _sentence(session: Session) -> Line:
+    if not session.loaded and session.busy:
+        return [("Loading the models…", "dim")]
+    if session.hunt:
+        return [(f"Looking, now at step {session.timeline.step_at(session.hunt.when):,}… p stops.", "dim")]
+    remark: Line = [(printable(session.remark) + " ", "warn")] if session.remark else []
+    if remark and (session.pinned or not session.at_end):
+        return remark
+    if session.when == 0:
+        keys = [("space", "chosen"), (" to take the first step. Beside every learned number you will see the ", "")]
+        return [("Press ", ""), *keys, ("true", "accent bold"), (" one.", "")]
+    when = session.when if session.by_phase else session.timeline.headline(session.when)
+    event = session.timeline.events[when]
+    if isinstance(event, Finished):
+        return remark + _ending(session, event)
+    return [(printable(event.describe(when)), ""), *_truth_about(session, event)]
+
+
+def _ending(session: Session, event: Finished) -> Line:
+    result, optimum = event.result, session.truth.distance(session.problem.start)
+    assert optimum is not None
+    mark, ink = ("✓", "good bold") if result.solved else ("✗", "bad bold")
+    line: Line = [(f"{mark} {printable(result.summary())}", ink)]
+    if result.traceback:
+        return line
+    is_optimal = result.plan is not None and len(result.plan) == max(optimum.low, result.lower_bound or 0)
+    if is_optimal:
+        line.append((" That is optimal.", "good"))
+    elif optimum.exact is None:
+        line.append((f" The optimum is between {optimum.low} and {optimum.high}.", ""))
+    elif result.plan is not None:
+        line.append((f" That is {len(result.plan) - optimum.exact} more than the optimum, {optimum}.", "warn"))
+    else:
+        line.append((f" The optimum is {optimum}.", ""))
+    line += [(" v", "primary bold"), (f" plays {'it' if result.claimed is not None else 'the last path'} back", "dim")]
+    if not is_optimal:
+        line += [(";", "dim"), (" d", "primary bold"), (" diagnoses", "dim")]
+    if not result.solved and "sequence" in map(session.settings.part, session.settings.roles):
+        line += [(";", "dim"), (" f", "primary bold"), (" tries the relational models", "dim")]
+    return [*line, (".", "dim")]
+
+
+def _move_verdict(session: Session, parent: Node, node: Node) -> Line:
+    """What is true of the move that led to the node. It is called optimal only on a shortest plan from the start."""
+    if session.real_state(parent) != parent.state:
+        return [(" The world model was already wrong before this move.", "warn")]
+    before, after = session.distance(parent), session.truth.distance(apply_move(parent.state, node.move), parent.state)
+    optimum, is_nearer = (
+        session.truth.distance(session.problem.start),
+        session.truth.is_optimal(parent.state, node.move),
+    )
+    if before is None or after is None or optimum is None or is_nearer is None:
+        return []
+    if not is_nearer:
+        return [(f" ✗ It is not optimal: {distance_change(before, after)}.", "bad")]
+    nearer = " It brings the goal nearer"
+    if session.real_state(node) != node.state:
+        return [(f"{nearer}, but the world model gets its result wrong.", "warn")]
+    if fate := node.fate_at(session.when):
+        return [(f"{nearer}, but the search closes it ({fate}).", "warn")]
+    moves_made = len(session.tree.executed) + node.depth
+    if moves_made + after.low > optimum.high:
+        return [(f"{nearer}, but this path is already off every shortest plan.", "warn")]
+    if moves_made + after.high <= optimum.low:
+        return [(" ✓ It is optimal.", "good")]
+    return [(f"{nearer}.", "good")]
+
+
+def _truth_about(session: Session, event: Event) -> Line:
+    """What the simulator and the solver have to say about the event."""
+    node = event.node
+    after = session.distance(node)
+    if after is None:
+        return [(" That state is impossible.", "bad")]
+    line = _move_verdict(session, node.parent, node) if event.chose_move and node.parent else []
+    value = node.value_at(session.when)
+    if value is not None and value < math.inf and max(after.low - value, value - after.high) >= FAR_OFF:
+        is_said = isinstance(event, Evaluated) and [*event.nodes] == [node]
+        truth = f"truth is {after}." if session.real_state(node) == node.state else f"imagined state is {after} away."
+        words = f" The {truth}" if is_said else f" The value says {value:.1f}; the {truth}"
+        line.append((words, "warn"))
+    if isinstance(event, Pruned):
+        line += _pruning_verdict(session)
+    return line
+
+
+def _pruning_verdict(session: Session) -> Line:
+    frontier = session.timeline.frontiers.at(session.when)
+    if frontier is None or not session.truth.instant:
+        return []
+    nearest = {"kept": math.inf, "pruned": math.inf}
+    for candidate in frontier.candidates(session.when):
+        if candidate.node and candidate.status in nearest and (truth := session.distance(candidate.node)):
+            nearest[candidate.status] = min(nearest[candidate.status], truth.low)
+    if nearest["pruned"] < nearest["kept"]:
+        which = "nearest imagined state" if session.imagined else "truly nearest candidate"
+        return [(f" The {which}, at {nearest['pruned']}, was pruned.", "bad")]
+    return []
+
+
+def draw_timeline(player: Player, seek: Callable[[int], object], width: int, height: int) -> Drawing:
+    session = player.session
+    timeline, speed = session.timeline, "max" if player.speed == math.inf else f"{player.speed:g}/s"
+    busy = player.playing or (session.busy and session.loaded)
+    state: Line = [(" ▶ " if busy else " ‖ ", "good bold" if busy else "dim"), (speed.ljust(6), "dim")]
+    phases: Line = []
+    for when in timeline.step_times(session.step)[:5]:
+        is_current = when == session.when and session.by_phase
+        if when <= session.when:
+            phases += [
+                (" ›" * bool(phases) + " ", "faint"),
+                (timeline.events[when].phase, "chosen" if is_current else "dim"),
+            ]
+    last = len(timeline.step_ends) - 1
+    extent = f" {session.step:,}/{max(last, session.step):,}{'' if session.run.result else '+'}"
+    right: Line = [(extent, "dim"), *spread([], [*phases, (" ", "")], 39)]
+
+    def mark(steps: range) -> str:
+        first, end = (
+            timeline.step_ends[min(step, last + 1) - 1] + 1 if step else 0 for step in (steps.start, steps.stop)
+        )
+        return "!" * bool(session.review.between(first, end))
+
+    bar, step_at = draw_track(session.step, last, max(1, width - length(state) - length(right)), mark)
+    return Drawing([state + bar + right], clicks={0: lambda column: seek(step_at(column - length(state)))})
+
+
+def draw_track(here: int, last: int, width: int, mark: Callable[[range], str]) -> tuple[Line, Callable[[int], int]]:
+    """A slider over 0…last, and the position that a column stands for. `mark` may give a cell's positions a symbol."""
+    span, cells = max(last, 1), max(width - 1, 1)
+    knob = min(here, span) * cells // span
+    firsts = [-(-cell * span // cells) for cell in range(width + 1)]
+    spans: Line = []
+    for cell, (first, end) in enumerate(pairwise(firsts)):
+        symbol = mark(range(first, end)) if first < end and cell != knob else ""
+        plain = ("●", "primary bold") if cell == knob else ("━", "primary") if cell < knob else ("─", "faint")
+        spans.append((symbol, "warn") if symbol else plain)
+    bar = [("".join(text for text, _ in run), ink) for ink, run in groupby(spans, itemgetter(1))]
+    return bar, lambda column: min(last, max(0, round(column * span / cells)))

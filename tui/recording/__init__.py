@@ -1,1 +1,0 @@
-"""Driving the app without a terminal, and saving what it shows."""

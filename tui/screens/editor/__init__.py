@@ -1,0 +1,1 @@
+"""The editor, for building a Blocksworld problem by hand."""

@@ -1,0 +1,1 @@
+"""Scripts that drive the app: films, checks, lessons and recordings."""

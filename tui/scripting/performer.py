@@ -1,0 +1,158 @@
+"""Carrying out a script on the real app, on a virtual clock. A film, a check and a lesson differ in their audience."""
+
+import math
+from argparse import Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from textual import events
+
+from ...engine.errors import InputError
+from ...engine.run.driver import Run
+from ...engine.run.gallery import Example
+from ..cli import open_app
+from ..cli.output import Parser
+from ..kit.jobs import VirtualClock
+from ..session.session import Session
+from . import headless
+from .keys import SYMBOLS
+from .quoting import split_words
+from .script import Command, Script
+
+if TYPE_CHECKING:
+    from ..app.app import BlockstepApp
+
+PACE = 0.4
+_TYPING, _KEYS_SHOWN = 0.08, 1.0
+_LETTERS_A_SECOND = 18
+_PROVEN_BLOCKS = 150
+"""Above this, proofs take long enough for a frame to depend on the machine's speed, so scripts show bounds."""
+_MOUSE: dict[str, list[type[events.MouseEvent]]] = {
+    "click": [events.MouseDown, events.MouseUp],
+    "wheel-up": [events.MouseScrollUp],
+    "wheel-down": [events.MouseScrollDown],
+}
+
+
+class Audience:
+    """One that never looks, for the others to build on."""
+
+    async def watch(self, seconds: float) -> None:
+        """The screen stays as it is for this long."""
+
+    async def read(self, seconds: float) -> float:
+        """A caption has appeared. Gives the time that should pass on the clock."""
+        return seconds
+
+    def object_to(self, command: Command, reason: str) -> None:
+        """An expectation was not met."""
+
+    def look(self, command: Command) -> None:
+        """A screenshot or a snapshot is due."""
+
+
+def opening(words: str, folder: Path) -> Namespace:
+    """An `open` line's arguments, which are the command line's. Files are found from the script's folder."""
+    parser = Parser(prog="blockstep", add_help=False)
+    open_app.add_arguments(parser)
+    arguments = parser.parse_intermixed_args(split_words(words))
+    arguments.files = [folder / path for path in arguments.files]
+    arguments.domain, arguments.plan = (path and folder / path for path in (arguments.domain, arguments.plan))
+    return arguments
+
+
+class Performer:
+    def __init__(self, app: BlockstepApp, script: Script, audience: Audience) -> None:
+        self.app, self.script, self.audience, self.studio = app, script, audience, app.studio
+        self.clock, self.pace = VirtualClock(), PACE
+        self._presses = 0
+
+    async def begin(self) -> None:
+        self.studio.begin_script(self.clock, has_stage=self.script.has_stage)
+        self.app.refiner.most_blocks = _PROVEN_BLOCKS
+        self.app.folder = self.script.path.parent
+        await headless.settle(self.app)
+
+    async def perform(self, command: Command) -> None:
+        try:
+            await self._perform(command)
+            if not headless.is_open(self.app):
+                raise InputError("that quit the app")
+            await self._settle()
+            failure, self.studio.failure = self.studio.failure, ""
+            if failure:
+                raise InputError(failure)
+        except InputError as error:
+            raise InputError(f"{self.script.path}: line {command.line}: {error}") from None
+
+    async def _perform(self, command: Command) -> None:
+        app, studio, argument = self.app, self.studio, command.argument
+        match command.name:
+            case "open":
+                arguments = opening(argument, self.script.path.parent)
+                studio.check_consent(vars(arguments))
+                await studio.reset(*open_app.session_from(arguments))
+                if arguments.theme:
+                    app.use_theme(arguments.theme)
+            case "example":
+                assert isinstance(argument, Example)
+                await studio.reset(Session(Run(argument.problem, argument.settings), argument.settings))
+            case "theme":
+                app.use_theme(argument)
+            case "pace":
+                self.pace = argument
+            case "press":
+                for key, times in argument:
+                    for count in range(1, times + 1):
+                        self._show_key(SYMBOLS.get(key, key) + f" ×{count}" * (count > 1))
+                        await headless.press(app, key)
+                        await self.wait(self.pace)
+            case "type":
+                for character in argument:
+                    await headless.press(app, character)
+                    await self.wait(min(self.pace, _TYPING))
+            case "click" | "wheel-up" | "wheel-down":
+                await headless.use_mouse(app, _MOUSE[command.name], *argument)
+                await self.wait(self.pace)
+            case "wait":
+                await self.wait(argument)
+            case "until":
+                hunt = app.stepper.run_until(argument)
+                await self.wait(self.pace)
+                if hunt.hit is None:
+                    self.audience.object_to(command, f"the run ended before {argument}")
+            case "caption":
+                studio.show(caption=argument)
+            case "say":
+                studio.show(caption=argument)
+                await self._settle()
+                await self.wait(await self.audience.read(round(1 + len(argument) / _LETTERS_A_SECOND, 1)))
+            case "highlight":
+                app.stepper.highlight(argument)
+            case "screenshot" | "snapshot":
+                self.audience.look(command)
+            case "expect" | "expect-not":
+                if headless.shows(app, argument) != (wanted := command.name == "expect"):
+                    self.audience.object_to(
+                        command, f"the screen {'does not show' if wanted else 'shows'} {argument!r}"
+                    )
+
+    async def wait(self, seconds: float) -> None:
+        """Let the time pass, stopping at each timer so that its effect is seen."""
+        end = round(self.clock.now + seconds, 6)
+        while headless.is_open(self.app):
+            await self._settle()
+            if (until := min(end, self.clock.next_due)) > self.clock.now:
+                await self.audience.watch(round(until - self.clock.now, 6))
+            if not self.clock.advance(until):
+                return
+
+    async def _settle(self) -> None:
+        await headless.settle(self.app)
+        await headless.await_truth(self.app, math.inf)
+
+    def _show_key(self, name: str) -> None:
+        if self.script.keys:
+            self._presses = presses = self._presses + 1
+            self.studio.show(key=name)
+            self.clock.after(_KEYS_SHOWN, lambda: self.studio.show(key="") if presses == self._presses else None)

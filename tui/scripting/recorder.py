@@ -1,0 +1,105 @@
+"""Writing down what the user does, as a script.
+
+The app runs on a virtual clock meanwhile, which stands still while work is going on. Every timer then fires between
+the same two keys in the replay as it did live.
+"""
+
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from textual import events
+
+from ...engine.formats.notation import write_problem
+from ...engine.run.options import spell
+from ...engine.run.parts import ROLES
+from ...engine.run.settings import AUTO, Settings
+from ...engine.search.task import Options
+from ...engine.wording import printable
+from ...engine.world.problem import Problem
+from ..dialogs.base import Confirm
+from ..dialogs.files import FileDialog
+from ..kit.jobs import VirtualClock
+from .keys import is_key, name_of
+from .script import FORMAT
+
+if TYPE_CHECKING:
+    from ..app.app import BlockstepApp
+
+_TICK = 0.05
+_QUITTING = ("press q", "press ctrl+c", "press ctrl+q")
+_SAVING = ("press s", "press ctrl+s", "press ctrl+t")
+_LONG_WORK = ("press end", "press n")
+_MOUSE = {events.MouseUp: "click", events.MouseScrollUp: "wheel-up", events.MouseScrollDown: "wheel-down"}
+
+
+def open_line(problem: Problem, settings: Settings) -> str:
+    start, goal = write_problem(problem)
+    named = {"start": start, "goal": goal, "name": printable(problem.name), "search": settings.search}
+    named |= {role: settings.part(role) for role in (*ROLES, "watch") if settings.part(role) != AUTO}
+    named |= {"seed": str(settings.seed)}
+    defaults = vars(Options())
+    named |= {name: spell(value) for name, value in vars(settings.options).items() if value != defaults[name]}
+    return "open " + " ".join(f"--{name.replace('_', '-')}={shlex.quote(text)}" for name, text in named.items() if text)
+
+
+class Recorder:
+    def __init__(self, app: BlockstepApp, step: int) -> None:
+        self.app, self.clock, session = app, VirtualClock(), app.stepper.session
+        self.lines = [
+            f"format {FORMAT}",
+            "size {}x{}".format(*app.size),
+            f"theme {'dark' if app.current_theme.dark else 'light'}",
+        ]
+        self.lines += ["pace 0", open_line(session.problem, session.chosen), *[f"until step {step}"] * bool(step)]
+        self._noted_at = 0.0
+        self._timer = app.set_interval(_TICK, self._tick)
+
+    def _tick(self) -> None:
+        end = round(self.clock.now + _TICK, 6)
+        while self.app.jobs.idle and self.clock.advance(end):
+            pass
+
+    def forget_saving(self) -> None:
+        """A script cannot save, so the key that asked to is left out, like all that is typed in a file dialog."""
+        if self.lines[-1] in _SAVING:
+            self.lines.pop()
+
+    def note_opening(self, path: Path | None) -> None:
+        """By its whole path, because the script's own folder is not known yet."""
+        for line in [f'type "{path.resolve()}"', "press enter"] if path else ["press escape"]:
+            self._add(line)
+
+    def note(self, event: events.InputEvent) -> None:
+        if isinstance(self.app.screen, FileDialog | Confirm):
+            return
+        if isinstance(event, events.Key) and is_key(name_of(event)):
+            self._add(f"press {name_of(event)}")
+        elif isinstance(event, events.MouseEvent) and type(event) in _MOUSE:
+            self._add(f"{_MOUSE[type(event)]} {int(event.screen_x)} {int(event.screen_y)}")
+
+    def note_paste(self, text: str) -> None:
+        if not isinstance(self.app.screen, FileDialog):
+            self._add(f'type "{printable(text)}"')
+
+    def _add(self, line: str) -> None:
+        session = self.app.stepper.session
+        if session.busy and session.loaded and self.lines[-1] in _LONG_WORK:
+            # A replay would finish the work before the next key, so say how far it had come.
+            self.lines[-1] = f"until step {session.step}"
+            line = "" if line == "press p" else line
+        if seconds := round(self.clock.now - self._noted_at, 6):
+            self.lines.append(f"wait {seconds:g}")
+        self._noted_at = self.clock.now
+        self.lines += [line] * bool(line)
+
+    def finish(self) -> str:
+        self._timer.stop()
+        self._add("")
+        return self.script
+
+    @property
+    def script(self) -> str:
+        """Without the key that quit the app, if one did, so that it can be replayed."""
+        lines = self.lines[:-1] if self.lines[-1] in _QUITTING and self.app.return_code is not None else self.lines
+        return "\n".join([*lines, ""])

@@ -1,0 +1,187 @@
+"""Scripts: one command a line. They press the app's keys and look at its screen, and can do nothing else."""
+
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ...engine.errors import InputError
+from ...engine.formats.files import read_text
+from ...engine.formats.problem_file import naming
+from ...engine.run.gallery import GALLERY
+from ...engine.run.options import one_of, real_number
+from ...engine.wording import check_readable
+from .keys import parse_keys
+from .quoting import comparable, is_loosely_quoted, unquoted, without_comment
+
+FORMAT = 1
+SUFFIX = ".script"
+LESSONS = ("editor", "puct", "beam", "value", "world-model", "generalise", "monkeys")
+PANELS = ("tree", "moves", "frontier", "world", "blocks", "none")
+_MOST_COLUMNS, _MOST_ROWS = 400, 200
+
+
+class Command(NamedTuple):
+    line: int
+    name: str
+    argument: Any
+
+
+@dataclass(frozen=True)
+class Script:
+    path: Path
+    commands: list[Command]
+    title: str = ""
+    size: tuple[int, int] = (120, 40)
+    keys: bool = False
+    """Whether pressed keys are shown."""
+
+    @property
+    def has_stage(self) -> bool:
+        return self.keys or any(command.name in ("say", "caption") for command in self.commands)
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,3}) *[x×] *(\d{1,3})", text.lower())
+    if not (match and 20 <= int(match[1]) <= _MOST_COLUMNS and 10 <= int(match[2]) <= _MOST_ROWS):
+        raise InputError(f"must be COLUMNSxROWS, from 20x10 to {_MOST_COLUMNS}x{_MOST_ROWS}, not {text[:20]!r}")
+    return int(match[1]), int(match[2])
+
+
+def _text(text: str) -> str:
+    """Double quotes around the whole text are dropped, so that it can begin or end with a space."""
+    text = unquoted(text)
+    if not text:
+        raise InputError("needs some text after it")
+    return text
+
+
+def _expected(text: str) -> str:
+    """Text to look for, with or without quotes of any kind around it."""
+    wanted = unquoted(comparable(text), singles_too=True).strip()
+    if not wanted:
+        raise InputError("needs some text after it")
+    return wanted
+
+
+def _unexpected(text: str) -> str:
+    """Text that must be absent. Stray quotes are refused, because with them the check could never fail."""
+    if is_loosely_quoted(comparable(text)):
+        raise InputError(f"the quotes in {text[:40]!r} are unclear; put one pair around the whole text, and no comment")
+    return _expected(text)
+
+
+def _seconds(text: str) -> float:
+    number, unit = re.fullmatch(r"(.*?) *(ms|s|)", text.lower()).groups()  # type: ignore[union-attr]
+    return real_number(0, 3_600_000)(number) / 1000 if unit == "ms" else real_number(0, 3600)(number)
+
+
+def _cell(text: str) -> tuple[int, int]:
+    if not (match := re.fullmatch(r"(\d{1,3})[ ,]+(\d{1,3})", text)):
+        raise InputError(f"needs a column and a row, counted from 0, not {text[:20]!r}")
+    return int(match[1]), int(match[2])
+
+
+def _name(pattern: str, wanted: str) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if not re.fullmatch(pattern, text := _text(text)):
+            raise InputError(f"needs {wanted}, with no folder, not {text[:40]!r}")
+        return text
+
+    return parse
+
+
+def _example(text: str) -> Any:
+    named = {example.name.lower(): example for example in GALLERY}
+    if (name := _expected(text).lower()) not in named:
+        raise InputError(f"must be one of {'; '.join(example.name for example in GALLERY)}")
+    return named[name]
+
+
+def _format(text: str) -> int:
+    if text != str(FORMAT):
+        raise InputError(f"is {text[:20]!r}; this blockstep reads format {FORMAT}")
+    return FORMAT
+
+
+def _word(*choices: str) -> Callable[[str], str]:
+    return lambda text: one_of(*choices)(text.lower())
+
+
+_SETTINGS: dict[str, Callable[[str], Any]] = {
+    "format": _format,
+    "title": _text,
+    "size": parse_size,
+    "keys": lambda text: _word("on", "off")(text) == "on",
+}
+_COMMANDS: dict[str, Callable[[str], Any]] = {
+    "open": str,
+    "example": _example,
+    "theme": _word("dark", "light"),
+    "pace": _seconds,
+    "press": lambda text: parse_keys(_text(text)),
+    "type": _text,
+    "click": _cell,
+    "wheel-up": _cell,
+    "wheel-down": _cell,
+    "wait": _seconds,
+    "until": _text,
+    "caption": lambda text: text and _text(text),
+    "say": _text,
+    "highlight": _word(*PANELS),
+    "screenshot": _name(r"\w[\w.-]{0,80}\.(?:png|svg)", "a file name that ends in .png or .svg"),
+    "snapshot": _name(r"\w[\w-]{0,80}", "a name of letters, digits and -"),
+    "expect": _expected,
+    "expect-not": _unexpected,
+}
+_FREE_TEXT = ("title", "type", "caption", "say", "expect", "expect-not")
+_COMMENT = re.compile(r"(?:^|\s)#")
+
+
+def parse_script(text: str, path: Path) -> Script:
+    commands: list[Command] = []
+    settings: dict[str, Any] = {}
+    for number, line in enumerate(text.replace("\N{NO-BREAK SPACE}", " ").split("\n"), 1):
+        if not line.strip() or line.lstrip().startswith("#"):
+            continue
+        word, rest = [*line.split(maxsplit=1), ""][:2]
+        name = word.lower().removesuffix(":")
+        parse = _SETTINGS.get(name) or _COMMANDS.get(name)
+        if parse is None:
+            known = ", ".join([*_SETTINGS, *_COMMANDS])
+            raise InputError(f"line {number}: there is no command named {word[:30]!r}; the commands are {known}")
+        if name in settings:
+            raise InputError(f"line {number}: a second {name}; it is set once, for the whole script")
+        try:
+            if name == "open":
+                rest = without_comment(rest)
+            elif name not in _FREE_TEXT:
+                rest = _COMMENT.split(rest)[0]
+            check_readable(rest, "the text")
+            argument = parse(rest.strip())
+        except InputError as error:
+            raise InputError(f"line {number}: {name}: {error}") from None
+        if name in _SETTINGS:
+            settings[name] = argument
+        else:
+            commands.append(Command(number, name, argument))
+    if not commands:
+        raise InputError("the script has no commands")
+    settings.pop("format", None)
+    return Script(path, commands, **settings)
+
+
+def lesson_path(name: str) -> Path:
+    return Path(str(files("blockstep.tui.scripting.lessons") / f"{name}{SUFFIX}"))
+
+
+def load_script(name: str) -> Script:
+    """A file, or else a lesson."""
+    path = lesson_path(name) if name in LESSONS and not Path(name).is_file() else Path(name)
+    with naming(path):
+        if not path.suffix and not os.path.exists(path):
+            raise InputError(f"there is no such file or lesson; the lessons are {', '.join(LESSONS)}")
+        return parse_script(read_text(path), path)

@@ -1,0 +1,1 @@
+"""What the user is looking at, as plain classes without Textual."""

@@ -1,0 +1,94 @@
+"""A game played by hand: the real states, what the parts make of each, and a world model that is never corrected."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import islice
+from typing import Any
+
+from ...engine.errors import InputError, PartError
+from ...engine.guides.priors import Priors
+from ...engine.run.answers import Answerer
+from ...engine.run.parts import Context, check_fits, look_up
+from ...engine.run.settings import NO_WATCHER, Settings
+from ...engine.search.requests import AskPolicy, AskValue, AskWorld, Request
+from ...engine.world.difference import compare
+from ...engine.world.problem import Problem
+from ...engine.world.state import LegalMoves, Move, State, apply_move, why_illegal
+from .failure import Failure
+
+_VALUED_MOVES = 60
+
+
+@dataclass
+class Position:
+    state: State
+    move: Move | None = None
+    believed: State | None = None
+    """Where the world model thinks that the moves so far have led. None until it has answered."""
+    stuck: bool = False
+    """Whether the move was illegal in the state that the model believed, which it then keeps."""
+    priors: Priors | None = None
+    values: dict[Move, float] = field(default_factory=dict)
+    studied: bool = False
+
+    def __post_init__(self) -> None:
+        self.legal = LegalMoves(self.state)
+
+    def move_at(self, rank: int) -> Move:
+        return self.legal[self.priors.order[rank] if self.priors else rank]
+
+    @property
+    def drift(self) -> int:
+        """How many blocks the model has wrong."""
+        return 0 if self.believed is None else len(compare(self.believed, self.state).blocks)
+
+
+class Game:
+    def __init__(self, problem: Problem, settings: Settings, start: State, stop: Callable[[], bool]) -> None:
+        self.problem = problem
+        self.names = {"policy": settings.policy, "value": settings.value, "world": settings.watch}
+        self.positions = [Position(start, believed=start)]
+        self.troubles = {"world": Failure("", "")} if settings.watch == NO_WATCHER else {}
+        """The parts that are no longer asked, and why."""
+
+        @cache
+        def part(role: str) -> Any:
+            check_fits(role, self.names[role], problem)
+            return look_up(role, self.names[role]).load(Context(settings.seed, stop))
+
+        self._answerer = Answerer(problem, part, stop)
+
+    @property
+    def here(self) -> Position:
+        return self.positions[-1]
+
+    def make(self, move: Move) -> None:
+        if reason := why_illegal(self.here.state, move):
+            raise InputError(reason)
+        self.positions.append(Position(apply_move(self.here.state, move), move))
+
+    def take_back(self) -> None:
+        del self.positions[max(1, len(self.positions) - 1) :]
+
+    def study(self) -> None:
+        """Ask the parts about each new position. Safe to call from another thread."""
+        positions = list(self.positions)
+        for before, position in zip([None, *positions], positions, strict=False):
+            if position.studied:
+                continue
+            if before and before.believed is not None and position.move:
+                position.stuck = bool(why_illegal(before.believed, position.move))
+                request = AskWorld([(before.believed, position.move)])
+                (position.believed,) = [before.believed] if position.stuck else self._ask(request) or [None]
+            (priors,) = self._ask(AskPolicy([position.state])) or [None]
+            moves = list(islice(priors.moves() if priors else position.legal, _VALUED_MOVES))
+            values = self._ask(AskValue([apply_move(position.state, move) for move in moves]))
+            position.priors, position.values, position.studied = priors, dict(zip(moves, values, strict=False)), True
+
+    def _ask(self, request: Request[Any]) -> list[Any]:
+        try:
+            return [] if request.kind in self.troubles else self._answerer.answer(request)
+        except (InputError, PartError) as error:
+            self.troubles[request.kind] = Failure(str(error), error.traceback)
+            return []

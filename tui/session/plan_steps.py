@@ -1,0 +1,70 @@
+"""A plan laid out move by move, with the real state after each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ...engine.formats.notation import show_move
+from ...engine.formats.plan_file import CheckedPlan
+from ...engine.world.problem import Problem
+from ...engine.world.state import Plan, State, apply_move, supports, why_illegal
+from .session import Session
+
+
+@dataclass(frozen=True)
+class Playback:
+    problem: Problem
+    title: str
+    moves: Plan
+    """The legal moves."""
+    states: Sequence[State]
+    """The start, and the real state after each legal move."""
+    believed: Sequence[State] = ()
+    """What a world model made of the same moves, and of the illegal one."""
+    illegal: str = ""
+    """The step after the legal moves, if the plan has one."""
+    failure: str = ""
+    written: int = 0
+    """The steps in the plan's file, where it fails before the last of them."""
+
+    @property
+    def last(self) -> int:
+        return len(self.moves) + bool(self.illegal)
+
+
+def playback_of(session: Session) -> Playback:
+    """The plan that the run ended with, or else the path to the cursor."""
+    problem, result = session.problem, session.run.result
+    path, executed = session.cursor.path(), session.tree.executed
+    plan = [*executed, *session.cursor.plan()]
+    attempted = result.attempted if result and session.at_end and session.pinned is None else None
+    plan = list(attempted or plan)
+    title = f"Plan by {session.settings.info.title}" if attempted else "Path to the cursor"
+    playback = playback_of_plan(problem, title, plan, (), whole=bool(attempted))
+    believed = [*playback.states[: len(executed)], *(node.state for node in path)] if session.imagined else []
+    return replace(playback, believed=believed)
+
+
+def playback_of_plan(
+    problem: Problem, title: str, plan: Plan, believed: Sequence[State], whole: bool = True
+) -> Playback:
+    """A path that is not a `whole` plan does not fail by stopping short of the goal."""
+    states = [problem.start]
+    illegal = failure = ""
+    for move in plan:
+        if failure := why_illegal(states[-1], move) or "":
+            illegal = show_move(move)
+            break
+        states.append(apply_move(states[-1], move))
+    if whole and not failure and (unmet := problem.goal.first_unmet(states[-1])):
+        failure = f"the goal is not reached: {unmet}"
+    return Playback(problem, title, plan[: len(states) - 1], states, believed, illegal, failure)
+
+
+def playback_of_file(problem: Problem, name: str, plan: CheckedPlan) -> Playback:
+    states, below = [problem.start], supports(problem.start)
+    for block, target in plan.moves:
+        states.append(states[-1] if below[block] == target else apply_move(states[-1], (block, target)))
+        below[block] = target
+    return Playback(
+        problem, name, plan.moves, states, (), plan.bad_step, plan.verdict.reason, plan.steps * bool(plan.bad_step)
+    )

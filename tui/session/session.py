@@ -1,0 +1,157 @@
+"""One run as the user is looking at it: the moment shown, the node pointed at, and what is true of them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...engine.debug.review import Review
+from ...engine.errors import InputError
+from ...engine.formats.files import write_atomically
+from ...engine.guides.protocols import Exchange, Transcribed
+from ...engine.run.driver import Run
+from ...engine.run.exports import EXPORTS, export_named
+from ...engine.run.saved import Predictions, save_run
+from ...engine.run.settings import Settings
+from ...engine.run.truth import Distance, Truth
+from ...engine.search.events import Event, Phase
+from ...engine.search.tree import Node
+from ...engine.world.state import Move, State, apply_move, why_illegal
+from .failure import Failure
+from .navigator import Navigator
+from .shadow_world import Watcher
+
+if TYPE_CHECKING:
+    from ...engine.debug.diagnosis import Diagnosis
+
+_PART_PATIENCE = 0.2
+
+
+class Session(Navigator):
+    def __init__(
+        self, run: Run, chosen: Settings | None = None, truth: Truth | None = None, watched: Predictions | None = None
+    ) -> None:
+        """`chosen` is the settings with their defaults left open."""
+        self.problem, self.settings, self.chosen = run.problem, run.settings, chosen or run.settings
+        self.truth = truth or Truth(run.problem)
+        super().__init__(
+            run, Review(run, self.truth if self.truth.instant else Truth(run.problem, lambda: run.cancelled))
+        )
+        self.watcher = Watcher(run, watched or {})
+        self.diagnosis: Diagnosis | None = None
+        self.loaded = False
+        self.is_unsaved_branch = False
+        """Whether this is a branch that the user made, and that no file holds."""
+        self.is_closing = False
+        self.folded: set[Node] = set()
+        self.preview: float | None = None
+        """Another c for the table, which the search did not use."""
+        self._real_states: dict[int, State | None] = {}
+
+    def load(self) -> None:
+        """Slow, because it may import numpy or torch. Safe to call from another thread."""
+        with suppress(InputError):  # a part that will not load ends the run when it is first asked, with the reason
+            if self.run.result is None:
+                self.run.load()
+        self.watcher.load()
+        self.loaded = True
+
+    def save(self, path: Path) -> None:
+        """As a run file, or as the export that the name asks for. Safe to call from another thread."""
+        with self._standing_still():
+            if export := export_named(path):
+                write_atomically(path, EXPORTS[export](self.run))
+            elif path.suffix.lower() in (".json", ""):
+                save_run(path, self.run, dict(self.watcher.predictions))
+                self.is_unsaved_branch = False
+            else:
+                raise InputError("a run is saved as .json, .trace.json, .dot or .csv; the editor saves a problem")
+
+    @contextmanager
+    def _standing_still(self) -> Iterator[None]:
+        """Keep the run from advancing. When the app is closing, a part that does not answer is not waited for."""
+        is_held = self._advancing.acquire(timeout=_PART_PATIENCE)
+        while not (is_held or self.is_closing):
+            is_held = self._advancing.acquire(timeout=_PART_PATIENCE)
+        try:
+            yield
+        finally:
+            if is_held:
+                self._advancing.release()
+
+    @property
+    def failures(self) -> list[Failure]:
+        """What went wrong in the run's parts, and in the world model that watches."""
+        failures = []
+        if result := self.run.result:
+            failures.append(Failure(result.summary(), result.traceback))
+        if self.watcher.failure:
+            failures.append(self.watcher.failure)
+        return failures
+
+    # The moment shown
+
+    @property
+    def headline(self) -> Event:
+        return self.timeline.events[self.timeline.headline(self.when)]
+
+    @property
+    def cursor(self) -> Node:
+        return self.pinned or self.headline.node
+
+    @property
+    def decision(self) -> tuple[Node, Node | None]:
+        """The node whose moves are listed, and the child among them that the path goes through."""
+        node = self.cursor
+        follows_choice = self.pinned is None and self.headline.chose_move
+        if node.parent and (follows_choice or node.expanded_at > self.when):
+            return node.parent, node
+        return node, next((below for below in self.headline.node.upwards() if below.parent is node), None)
+
+    @property
+    def selection_time(self) -> int | None:
+        """When this step's selection was made, which is before its backup changed the figures."""
+        times = range(self.timeline.step_times(self.step).start, self.when + 1)
+        return next((time for time in times if self.timeline.events[time].phase is Phase.SELECT), None)
+
+    # The truth about nodes
+
+    @property
+    def imagined(self) -> bool:
+        """Whether the tree's states are a world model's predictions."""
+        return self.settings.world != "simulator"
+
+    def distance(self, node: Node) -> Distance | None:
+        return self.truth.distance(node.state, node.parent.state if node.parent and not self.imagined else None)
+
+    def distance_after(self, parent: Node, move: Move, child: Node | None) -> Distance | None:
+        """The true distance of a move's result: the child's own state if the search has one, else the simulator's."""
+        if child:
+            return self.distance(child)
+        return self.truth.distance(apply_move(parent.state, move), parent.state)
+
+    def real_state(self, node: Node) -> State | None:
+        """Where the node's moves really lead. None if one of them is really illegal."""
+        if not self.imagined:
+            real: State = node.state
+            return real
+        unknown = []
+        while node.parent and node.id not in self._real_states:
+            unknown.append(node)
+            node = node.parent
+        state = self._real_states.get(node.id, node.state)
+        for node in reversed(unknown):
+            state = apply_move(state, node.move) if state and not why_illegal(state, node.move) else None
+            self._real_states[node.id] = state
+        return state
+
+    def exchanges(self) -> dict[str, Exchange]:
+        """The language models' prompts and raw output for what is on screen, by role."""
+        node = self.cursor
+        parts = self.run.parts if self.imagined else {**self.run.parts, "world": self.watcher.world}
+        keys = {"policy": (self.decision[0].state, None), "world": ((node.parent or node).state, node.move)}
+        return {
+            role: part.exchanges[keys[role]]
+            for role, part in parts.items()
+            if isinstance(part, Transcribed) and keys[role] in part.exchanges
+        }
