@@ -16,7 +16,7 @@ from blockstep.engine.nets.quality import fresh_problems, measure
 from blockstep.engine.nets.recipe import QUICK
 from blockstep.engine.nets.trainer import Trainer
 from blockstep.engine.run.parts import Context, look_up
-from blockstep.engine.world.exact import never
+from blockstep.engine.stopping import never
 
 SEED = 2027
 SIZES = {"sequence": (3, 4, 5, 6, 7, 8, 12), "relational": (5, 8, 12, 26, 50, 100)}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..puzzle.distance import DEAD_END
-from ..puzzle.protocol import Puzzle, State
+from ..puzzle.protocol import Puzzle
 from ..search.events import Phase, Started
 from ..search.tree import Node
 from .mistakes import Kind
@@ -73,7 +73,7 @@ def parse_breakpoint(text: str, problem: Puzzle) -> Breakpoint:
     text = " ".join(text.lower().split())
     word, _, rest = text.partition(" ")
     if word == "state":
-        matches = state_pattern(rest, problem)
+        matches = problem.read_pattern(rest)
         return _on_nodes(lambda _, node, __: matches(node.state), f"Reached state {rest}.")
     if word == "mistake":
         return _mistake(rest)
@@ -91,10 +91,6 @@ def parse_breakpoint(text: str, problem: Puzzle) -> Breakpoint:
         return any(all(test(review, node, when) for test in clause) for clause in clauses)
 
     return _on_nodes(holds, f"Here {comparison}.")
-
-
-def state_pattern(text: str, problem: Puzzle) -> Callable[[State], bool]:
-    return problem.read_pattern(text)
 
 
 def _comparison(text: str) -> Callable[[Review, Node, int], bool]:

@@ -3,15 +3,9 @@
 from collections import Counter
 
 from ..errors import InputError
-from ..world.notation import ANYWHERE, MAX_NAME, Notation, check_name, fold, show_move
+from ..world.notation import ANYWHERE, Notation, fold
 from ..world.problem import Problem
 from ..world.state import blocks_of
-
-__all__ = ["MAX_NAME", "Notation", "check_name", "fold", "read_problem", "show_move", "write_problem"]
-
-
-def write_problem(problem: Problem) -> tuple[str, str]:
-    return problem.written()
 
 
 def read_problem(start: str, goal: str, name: str = "") -> Problem:

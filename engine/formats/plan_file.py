@@ -5,10 +5,10 @@ from pathlib import Path
 
 from ..collector import rare_collections
 from ..errors import InputError
+from ..puzzle.validate import Verdict
+from ..world.notation import Notation
 from ..world.state import Move, Plan
-from ..world.validate import Verdict
 from .files import read_text
-from .notation import Notation
 from .pddl import write as pddl_write
 from .pddl.dialect import USUAL_MEANINGS, Dialect, plain
 from .plans.reader import read_plan

@@ -94,7 +94,7 @@ def parse_problem(text: str, name: str = "") -> Problem:
 
 def format_problem(problem: Problem) -> str:
     """The text that `parse_problem` reads back as the same problem, with the same name."""
-    start, goal = notation.write_problem(problem)
+    start, goal = problem.written()
     lines = [f"format: {FORMAT}", f"start: {start}", f"goal: {goal}"]
     if problem.name:
         lines.insert(1, f"name: {_write_name(problem.name)}")

@@ -6,10 +6,10 @@ from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple, cast
 
-from ..formats.notation import Notation, write_problem
 from ..nets.sequence.sampling import plan_likelihoods, sample_plans, sample_states
 from ..run.parts import shipped_guide
 from ..run.queries import rank
+from ..world.notation import Notation
 from ..world.problem import Problem
 from ..world.state import Move, Plan, State, supports, why_illegal
 from .bench import Draft, Selector, System, Verdict
@@ -42,7 +42,7 @@ class Puzzle:
 
     @property
     def statement(self) -> str:
-        return "Find moves from {} to {}.".format(*write_problem(self.problem))
+        return "Find moves from {} to {}.".format(*self.problem.written())
 
     @cached_property
     def selector(self) -> Selector:

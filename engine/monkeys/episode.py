@@ -7,12 +7,12 @@ from random import Random
 from typing import NamedTuple
 
 from ..errors import InputError
+from ..puzzle.validate import validate
 from ..world.exact import distance
 from ..world.generate import block_names, random_state, seeded_problem
 from ..world.goal import Goal
 from ..world.problem import Problem
 from ..world.state import LegalMoves, apply_move
-from ..world.validate import validate
 from .arithmetic import Chain, true_answer
 from .bench import Bench, Draft, System
 from .selection import METHODS, Ballot, Pick, Truth, select

@@ -13,7 +13,7 @@ lazy from transformers.cache_utils import DynamicLayer, LinearAttentionCacheLaye
 
 from ..errors import Interrupted
 from ..guides.protocols import Exchange, PolicyQuery, WorldQuery
-from ..world.exact import Stop
+from ..stopping import Stop
 from ..world.state import Move, State
 from . import pretrained, prompts
 

@@ -12,8 +12,6 @@ from .options import OPTIONS, spell
 from .parts import FAMILIES, NO_WATCHER, ROLES, check_fits, default_part, look_up
 from .searches import SEARCHES, PlanSource, SearchInfo
 
-__all__ = ["AUTO", "NO_WATCHER", "Settings"]
-
 AUTO = "auto"
 _SMALL_SIZE = 12
 """Up to this size, the defaults are the usual textbook ones."""

@@ -14,8 +14,6 @@ from ..puzzle.protocol import Move, Solution, State
 from ..puzzle.solving import best_solution
 from ..stopping import Stop
 
-__all__ = ["Distance", "Truth"]
-
 _CACHE_CELLS = 4_000_000
 """The most states to remember, times the problem's size."""
 _SECONDS_A_PROOF = 0.25

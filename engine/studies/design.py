@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
-from ..world.exact import Stop
+from ..stopping import Stop
 
 if TYPE_CHECKING:
     from .results import Results

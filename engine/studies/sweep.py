@@ -11,8 +11,8 @@ from contextlib import closing, redirect_stderr, redirect_stdout
 
 from ..collector import rare_collections
 from ..errors import InputError, Interrupted
+from ..stopping import Stop, never
 from ..workers import in_workers
-from ..world.exact import Stop, never
 from .design import Experiment, Failure, chunk_of
 from .journal import Journal
 from .results import Measured, Results

@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from ..formats.notation import read_problem, write_problem
+from ..formats.notation import read_problem
 from ..run.answers import Known
 from ..run.driver import Run
+from ..run.parts import NO_WATCHER
 from ..run.pool import finish_together
-from ..run.settings import NO_WATCHER, Settings
+from ..run.settings import Settings
 from ..search.task import Reason
-from ..world.exact import Stop, distance
+from ..stopping import Stop
+from ..world.exact import distance
 from ..world.generate import seeded_problem
 from ..world.problem import Problem
 from .design import Cell, Failure, Figure, Row, chunk_of
@@ -50,9 +52,7 @@ class Listed:
 
     @classmethod
     def of(cls, problems: list[Problem]) -> Listed:
-        return cls(
-            tuple((*write_problem(each), each.name) for each in problems), max(len(each.blocks) for each in problems)
-        )
+        return cls(tuple((*each.written(), each.name) for each in problems), max(len(each.blocks) for each in problems))
 
     @property
     def count(self) -> int:

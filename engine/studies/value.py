@@ -13,7 +13,8 @@ from ..run.queries import estimate
 from ..run.settings import Settings
 from ..search.task import Options
 from ..search.tree import NEVER, Fate, Node
-from ..world.exact import Stop, distance
+from ..stopping import Stop
+from ..world.exact import distance
 from ..world.generate import random_state
 from . import intervals
 from .design import Cell, Figure, Row, Study, Table, having

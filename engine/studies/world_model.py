@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ..debug.mistakes import wrong_predictions
-from ..formats.notation import Notation
 from ..run.driver import Run
 from ..run.parts import why_unfit
 from ..run.settings import Settings
 from ..search.task import Options
+from ..stopping import Stop
 from ..wording import count, listed
-from ..world.exact import Stop
+from ..world.notation import Notation
 from ..world.problem import Problem
 from ..world.state import MAX_BLOCKS, LegalMoves, Move, State, apply_move
 from .design import Cell, Figure, Row, Study, Table, having

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from ...engine.errors import InputError
 from ...engine.formats.files import write_atomically
-from ...engine.formats.notation import write_problem
 from ...engine.formats.problem_file import format_problem
 from ...engine.nets.card import user_folder
 from ...engine.wording import printable
@@ -21,7 +20,7 @@ from ..session.session import Session
 def keep_problem(problem: Problem) -> None:
     """Write an edited problem. Where no file can be written, the message holds it."""
     text = format_problem(problem)
-    start, goal = write_problem(problem)
+    start, goal = problem.written()
     try:
         words = [str(_stow("problems", f"edited-{_mark(text)}.txt", partial(write_atomically, content=text)))]
     except InputError as error:

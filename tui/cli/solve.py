@@ -15,12 +15,12 @@ from typing import Any, NamedTuple
 
 from ...engine.errors import InputError, UnsolvableError
 from ...engine.formats.files import write_atomically
-from ...engine.formats.notation import Notation
 from ...engine.run.options import OPTIONS, real_number, whole_number
 from ...engine.run.parts import ROLES
 from ...engine.run.settings import Settings
 from ...engine.search.task import Reason
 from ...engine.wording import listed, printable
+from ...engine.world.notation import Notation
 from ..launch.problem_arguments import Given, add_problem_arguments, given_problems
 from ..launch.run_arguments import add_run_arguments, settings_from
 from .destinations import PLAN, RUN, check_outputs, inputs_of

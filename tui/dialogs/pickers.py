@@ -11,8 +11,9 @@ from textual.binding import BindingType
 from ...engine.errors import InputError
 from ...engine.run import parts
 from ...engine.run.options import OPTIONS, spell, whole_number
+from ...engine.run.parts import NO_WATCHER
 from ...engine.run.searches import SEARCHES
-from ...engine.run.settings import NO_WATCHER, Settings
+from ...engine.run.settings import Settings
 from ...engine.wording import printable
 from ...engine.world.problem import Problem
 from ..kit.keybar import Button, draw_buttons

@@ -1,8 +1,8 @@
 """The Blocks panel: the state under the cursor, beside the goal."""
 
-from ...engine.formats.notation import show_move
-from ...engine.run.truth import Distance
+from ...engine.puzzle.distance import Distance
 from ...engine.wording import count, listed
+from ...engine.world.notation import show_move
 from ...engine.world.problem import Problem
 from ...engine.world.state import Block, State, blocks_of
 from ..kit.panel import Drawing

@@ -2,10 +2,10 @@
 
 import math
 
-from ...engine.formats.notation import Notation
 from ...engine.guides.protocols import Unreadable
-from ...engine.run.truth import Distance
+from ...engine.puzzle.distance import Distance
 from ...engine.wording import printable
+from ...engine.world.notation import Notation
 from ...engine.world.problem import Problem
 from ...engine.world.state import State
 from ..kit.text import Line, Span

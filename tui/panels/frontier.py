@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from itertools import islice
 
-from ...engine.formats.notation import show_move
 from ...engine.search.frontier import Candidate
 from ...engine.search.tree import Node
+from ...engine.world.notation import show_move
 from ...engine.world.state import apply_move, why_illegal
 from ..kit.panel import Click, Drawing
 from ..kit.text import Line, spread, tinted

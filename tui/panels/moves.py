@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 
-from ...engine.formats.notation import show_move
 from ...engine.search.puct import Puct
 from ...engine.search.rule import Edge
 from ...engine.search.tree import Node
 from ...engine.wording import count
+from ...engine.world.notation import show_move
 from ...engine.world.state import LegalMoves, Move
 from ..kit.panel import Drawing, with_more
 from ..kit.text import Line, fitted, spread, tinted, width_of

@@ -5,15 +5,15 @@ from collections.abc import Callable
 from itertools import groupby, pairwise
 from operator import itemgetter
 
-from ...engine.formats.notation import show_move
+from ...engine.puzzle.distance import Distance
 from ...engine.run.options import OPTIONS, spell
 from ...engine.run.result import Finished
-from ...engine.run.truth import Distance
 from ...engine.search.beam import Pruned
 from ...engine.search.events import Evaluated, Event
 from ...engine.search.mpc import Acted
 from ...engine.search.tree import Node
 from ...engine.wording import count, printable
+from ...engine.world.notation import show_move
 from ...engine.world.state import apply_move
 from ..kit.panel import Drawing
 from ..kit.text import Line, length, paragraph_with_hint, spread, tinted

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from ...engine.formats.notation import show_move
 from ...engine.search.tree import Node
 from ...engine.wording import count
+from ...engine.world.notation import show_move
 from ..kit.panel import Click, Drawing, with_more
 from ..kit.text import Line, length, spread, tinted
 from ..session.outline import Outline, sibling, window

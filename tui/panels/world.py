@@ -1,10 +1,10 @@
 """The world model's prediction beside the simulator's state."""
 
-from ...engine.formats.notation import show_move
 from ...engine.guides.protocols import Unreadable
 from ...engine.search.tree import Node
 from ...engine.wording import printable
 from ...engine.world.difference import compare
+from ...engine.world.notation import show_move
 from ...engine.world.problem import Problem
 from ...engine.world.state import Block, State, apply_move, why_illegal
 from ..kit.panel import Drawing

@@ -10,8 +10,8 @@ from textual import events
 from ...engine.errors import InputError
 from ...engine.formats.files import write_atomically
 from ...engine.run.driver import Run
-from ...engine.run.parts import ROLES, look_up
-from ...engine.run.settings import AUTO, NO_WATCHER
+from ...engine.run.parts import NO_WATCHER, ROLES, look_up
+from ...engine.run.settings import AUTO
 from ...engine.wording import printable
 from ..kit.jobs import VirtualClock
 from ..kit.panel import Drawing

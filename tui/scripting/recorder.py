@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from textual import events
 
-from ...engine.formats.notation import write_problem
 from ...engine.run.options import spell
 from ...engine.run.parts import ROLES
 from ...engine.run.settings import AUTO, Settings
@@ -34,7 +33,7 @@ _MOUSE = {events.MouseUp: "click", events.MouseScrollUp: "wheel-up", events.Mous
 
 
 def open_line(problem: Problem, settings: Settings) -> str:
-    start, goal = write_problem(problem)
+    start, goal = problem.written()
     named = {"start": start, "goal": goal, "name": printable(problem.name), "search": settings.search}
     named |= {role: settings.part(role) for role in (*ROLES, "watch") if settings.part(role) != AUTO}
     named |= {"seed": str(settings.seed)}

@@ -9,8 +9,8 @@ from typing import Any
 from ...engine.errors import InputError, PartError
 from ...engine.guides.priors import Priors
 from ...engine.run.answers import Answerer
-from ...engine.run.parts import Context, check_fits, look_up
-from ...engine.run.settings import NO_WATCHER, Settings
+from ...engine.run.parts import NO_WATCHER, Context, check_fits, look_up
+from ...engine.run.settings import Settings
 from ...engine.search.requests import AskPolicy, AskValue, AskWorld, Request
 from ...engine.world.difference import compare
 from ...engine.world.problem import Problem

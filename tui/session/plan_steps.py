@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ...engine.formats.notation import show_move
 from ...engine.formats.plan_file import CheckedPlan
+from ...engine.world.notation import show_move
 from ...engine.world.problem import Problem
 from ...engine.world.state import Plan, State, apply_move, supports, why_illegal
 from .session import Session

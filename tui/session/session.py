@@ -9,11 +9,12 @@ from ...engine.debug.review import Review
 from ...engine.errors import InputError
 from ...engine.formats.files import write_atomically
 from ...engine.guides.protocols import Exchange, Transcribed
+from ...engine.puzzle.distance import Distance
 from ...engine.run.driver import Run
 from ...engine.run.exports import EXPORTS, export_named
 from ...engine.run.saved import Predictions, save_run
 from ...engine.run.settings import Settings
-from ...engine.run.truth import Distance, Truth
+from ...engine.run.truth import Truth
 from ...engine.search.events import Event, Phase
 from ...engine.search.tree import Node
 from ...engine.world.state import Move, State, apply_move, why_illegal

@@ -5,9 +5,8 @@ from typing import Any
 
 from ...engine.errors import InputError, Interrupted, PartError
 from ...engine.run.driver import Run
-from ...engine.run.parts import Context, look_up
+from ...engine.run.parts import NO_WATCHER, Context, look_up
 from ...engine.run.queries import predict
-from ...engine.run.settings import NO_WATCHER
 from ...engine.world.state import Move, State
 from .failure import Failure
 

@@ -3,8 +3,8 @@
 from ...errors import UnsolvableError
 from ...wording import listed
 from ...world.goal import Goal
+from ...world.notation import check_name
 from ...world.state import Block, State
-from ..notation import check_name
 from .behaviour import Mode, open_facts
 from .dialect import Meaning
 from .encoding import Encoding

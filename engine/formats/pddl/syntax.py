@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...errors import InputError
-from ..notation import fold
+from ...world.notation import fold
 
 MAX_NESTING = 100
 _TOKEN = re.compile(r"[()\n]|;.*|\??[^\s();?]+|\?")  # a ? starts a new word, even with no space before it

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ...errors import InputError
-from ..notation import fold
+from ...world.notation import fold
 from ..pddl.dialect import plain
 from .json_plan import looks_like_json, read_json
 from .lines import Line, read_lines

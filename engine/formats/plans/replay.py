@@ -2,9 +2,9 @@
 
 from ...errors import InputError
 from ...wording import count
+from ...world.notation import Notation
 from ...world.problem import Problem
 from ...world.state import TABLE, Block, Move, State, make_state, supports
-from ..notation import Notation
 from ..pddl.actions import Spot, accepts
 from ..pddl.dialect import ARMLESS_SCHEMAS, TABLE_OBJECT_SCHEMAS, Dialect, Place, Schema, arm_schemas, plain
 from .steps import Step

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...errors import InputError
-from ..notation import Notation
+from ...world.notation import Notation
 from ..pddl.dialect import plain
 
 _NAME_SHAPE = re.compile(r"[^\W\d]|[^\W\d]+[-_]?\d+")

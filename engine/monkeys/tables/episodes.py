@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...errors import Interrupted
+from ...stopping import Stop
 from ...studies.design import Cell, Figure, Row, Study, Table
-from ...world.exact import Stop
 from ..episode import TASKS, Episode, Setup
 
 PROBLEMS = {"arithmetic": 300, "blocks": 100}

@@ -10,17 +10,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ...errors import Interrupted
+from ...stopping import Stop, never
 from ..goal import Goal
 from ..state import Block, Move, State
 from .deadlocks import waiting_graph
-from .feedback import Stop, narrow_down
+from .feedback import narrow_down
 from .schedule import plan_with_detours
-
-__all__ = ["Solution", "Stop", "distance", "never", "solutions", "solve"]
-
-
-def never() -> bool:
-    return False
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from itertools import count
 from typing import NamedTuple
 
 from ...errors import Interrupted
+from ...stopping import Stop
 from .annealing import anneal
 from .branching import smallest_feedback_set
 from .digraph import Digraph
 lazy from .covering import Covering  # small problems never pay for importing HiGHS
 
-Stop = Callable[[], bool]
 BRANCHING_SIZE = 32
 _ANNEALINGS = 2
 

@@ -4,15 +4,15 @@ from hypothesis import strategies as st
 from support import SUSSMAN, problems
 
 from blockstep.engine.api import InputError, load_problem, read_problem, solve
-from blockstep.engine.formats.notation import Notation, write_problem
 from blockstep.engine.formats.problem_file import format_problem, parse_problem, save_problem
+from blockstep.engine.world.notation import Notation
 
 NAMES = st.lists(st.text("abz09é块-", min_size=1, max_size=3), min_size=1, max_size=7, unique=True)
 
 
 @given(problems(names=NAMES))
 def test_problems_and_plans_round_trip(problem):
-    assert read_problem(*write_problem(problem)) == problem == parse_problem(format_problem(problem))
+    assert read_problem(*problem.written()) == problem == parse_problem(format_problem(problem))
     notation, plan = Notation.for_blocks(problem.blocks), solve(problem.start, problem.goal).plan
     assert notation.read_plan(notation.plan(plan)) == plan
 

@@ -12,7 +12,7 @@ from blockstep.engine.api import InputError, LegalMoves, read_problem
 from blockstep.engine.guides.protocols import Unreadable
 from blockstep.engine.nets import prompts
 from blockstep.engine.nets.language import language_guide
-from blockstep.engine.world.exact import never
+from blockstep.engine.stopping import never
 
 transformers = pytest.importorskip("transformers")
 tokenizers = pytest.importorskip("tokenizers")

@@ -7,12 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from blockstep.engine.formats.notation import Notation, read_problem
+from blockstep.engine.formats.notation import read_problem
 from blockstep.engine.run.driver import Run
 from blockstep.engine.run.settings import Settings
 from blockstep.engine.search.events import Expanded
 from blockstep.engine.search.task import Options
 from blockstep.engine.world.exact import distance
+from blockstep.engine.world.notation import Notation
 
 CASES = json.loads((Path(__file__).parents[2] / "data" / "cases.json").read_text())
 RENAMED = {"max_steps": "max_depth", "topb": "top"}

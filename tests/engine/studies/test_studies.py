@@ -16,13 +16,13 @@ from hypothesis import strategies as st
 from blockstep.engine.api import LegalMoves, Options, Run, Settings, apply_move, distance, seeded_problem
 from blockstep.engine.run.parts import shipped_guide
 from blockstep.engine.search.beam import Pruned
+from blockstep.engine.stopping import never
 from blockstep.engine.studies import custom, intervals
 from blockstep.engine.studies.catalogue import named_study
 from blockstep.engine.studies.design import having, percent
 from blockstep.engine.studies.results import Results
 from blockstep.engine.studies.sweep import Journal, sweep
 from blockstep.engine.studies.trials import Generated
-from blockstep.engine.world.exact import never
 
 GRID = ("study", "custom", "--search", "greedy,beam", "--policy", "uniform", "--value", "noisy:2", "--width", "1,2")
 

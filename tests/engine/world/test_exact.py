@@ -12,7 +12,8 @@ from support import breadth_first_distance, problems
 from blockstep.engine.api import LegalMoves, apply_move, distance, read_problem, seeded_problem, solve, validate
 from blockstep.engine.errors import Interrupted, PartError
 from blockstep.engine.run.truth import Truth
-from blockstep.engine.world.exact import feedback, never, solutions
+from blockstep.engine.stopping import never
+from blockstep.engine.world.exact import feedback, solutions
 from blockstep.engine.world.exact.annealing import anneal
 from blockstep.engine.world.exact.deadlocks import Wait, deadlocks_broken_by, waiting_graph
 from blockstep.engine.world.exact.digraph import bit_set

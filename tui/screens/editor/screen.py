@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 
 from ....engine.errors import InputError
-from ....engine.formats.notation import read_problem, write_problem
+from ....engine.formats.notation import read_problem
 from ....engine.formats.problem_file import load_problem, save_problem
 from ....engine.run.truth import Truth
 from ....engine.wording import count, printable
@@ -120,7 +120,7 @@ class Editor(View[Problem | None]):
 
     def _draw_notes(self, width: int, height: int) -> Drawing:
         problem = self.draft.problem
-        start, goal = write_problem(problem)
+        start, goal = problem.written()
         misplaced, optimum = problem.goal.misplaced(problem.start), self.truth.distance(problem.start)
         assert optimum is not None
         fewest, most = optimum.low - misplaced, optimum.high - misplaced
@@ -160,7 +160,7 @@ class Editor(View[Problem | None]):
             self.action_edit("replace", problem)
 
     def action_type(self) -> None:
-        start, goal = write_problem(self.draft.problem)
+        start, goal = self.draft.problem.written()
         self.app.push_screen(Prompt({"start": start, "goal": goal}, _NOTATION, read_problem), self._load)
 
     def action_gallery(self) -> None:

@@ -10,9 +10,9 @@ from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 
 from ....engine.errors import Interrupted
-from ....engine.formats.notation import Notation, fold, show_move
 from ....engine.run.truth import Truth
 from ....engine.wording import count, printable
+from ....engine.world.notation import Notation, fold, show_move
 from ....engine.world.state import apply_move
 from ...dialogs.base import Prompt
 from ...kit.chart import draw_columns

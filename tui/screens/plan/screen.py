@@ -7,9 +7,10 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 
-from ....engine.formats.notation import show_move
-from ....engine.run.truth import Distance, Truth
+from ....engine.puzzle.distance import Distance
+from ....engine.run.truth import Truth
 from ....engine.wording import count, printable
+from ....engine.world.notation import show_move
 from ...kit.chart import draw_columns
 from ...kit.jobs import Ticker
 from ...kit.panel import Click, Drawing, with_more

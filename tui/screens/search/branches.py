@@ -7,7 +7,6 @@ from typing import ClassVar
 from textual.binding import BindingType
 
 from ....engine.debug.breakpoints import Hit
-from ....engine.formats.notation import show_move, write_problem
 from ....engine.run.answers import Edits
 from ....engine.run.driver import Run
 from ....engine.run.options import real_number
@@ -16,6 +15,7 @@ from ....engine.run.settings import Settings
 from ....engine.search.events import name_of
 from ....engine.search.tree import Node
 from ....engine.wording import printable
+from ....engine.world.notation import show_move
 from ....engine.world.state import LegalMoves, Move
 from ...kit.text import Line
 from ...kit.view import key
@@ -135,7 +135,7 @@ class Branching(Playground):
             changes = ", ".join(f"{name} {value}" for name, value in distinctions(each, first) if name != "search")
             about = f"{each.settings.info.title}  {changes}"
             if any(other.problem != each.problem for other in self.sessions):
-                about += "  " + (each.problem.name or " to ".join(write_problem(each.problem)))
+                about += "  " + (each.problem.name or " to ".join(each.problem.written()))
             mark = "on screen  " if each is self.session else ""
             return [(f"{index + 1}  ", ""), (mark, "primary"), (printable(about), "")]
 

@@ -6,7 +6,7 @@ from typing import ClassVar
 from textual import events
 from textual.binding import BindingType
 
-from ....engine.debug.breakpoints import SYNTAX, Hit, parse_breakpoint, state_pattern
+from ....engine.debug.breakpoints import SYNTAX, Hit, parse_breakpoint
 from ....engine.debug.departure import Departure
 from ....engine.errors import InputError
 from ....engine.run.options import OPTIONS
@@ -87,7 +87,7 @@ class Debugger(Branching):
         from ...dialogs.base import Prompt
 
         def find(text: str) -> Node:
-            session, matches = self.session, state_pattern(text, self.session.problem)
+            session, matches = self.session, self.session.problem.read_pattern(text)
             nodes, first = session.run.tree.nodes, session.tree.node.id
             end = session.timeline.counters(session.when).nodes
             order = chain(islice(nodes, session.cursor.id + 1, end), islice(nodes, first, session.cursor.id + 1))

@@ -11,8 +11,8 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal
 
-from ....engine.formats.notation import show_move
 from ....engine.search.tree import Node
+from ....engine.world.notation import show_move
 from ...kit.panel import Drawing
 from ...kit.plot import LOOKS, Series, draw_plot, evenly
 from ...kit.view import HELP, QUIT, View, key

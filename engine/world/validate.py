@@ -1,5 +1,0 @@
-"""Checking a plan in the simulator."""
-
-from ..puzzle.validate import Verdict, validate
-
-__all__ = ["Verdict", "validate"]
