@@ -2,6 +2,7 @@
 
 import os
 import signal
+import threading
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
@@ -31,7 +32,9 @@ def in_workers[T](
     Each worker calls `prepare` once, when it starts.
     """
     warnings.filterwarnings("ignore", ".*(cancelled|not used).*", module="joblib")
-    setup = (os.getpid(), bool(os.environ.get(_SAFE_PATH)), prepare)
+    # Linux ties a worker to the thread that started it. Any thread but the main one may end while joblib keeps them.
+    parent = os.getpid() if threading.current_thread() is threading.main_thread() else None
+    setup = (parent, bool(os.environ.get(_SAFE_PATH)), prepare)
     pool = joblib.Parallel(jobs, return_as="generator", batch_size=batch_size, initializer=_start, initargs=setup)
     try:
         with _ignoring_the_current_folder(), ExitStack() as clean_up:
@@ -44,10 +47,11 @@ def in_workers[T](
         raise InputError("a worker process died, perhaps for lack of memory; try fewer --jobs") from None
 
 
-def _start(parent: int, had_safe_path: bool, prepare: Callable[[], object] | None) -> None:
+def _start(parent: int | None, had_safe_path: bool, prepare: Callable[[], object] | None) -> None:
     """Set a new worker up."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    end_with_parent(parent)
+    if parent is not None:
+        end_with_parent(parent)
     if not had_safe_path:
         os.environ.pop(_SAFE_PATH, None)  # a user's part may start programs of its own
     if prepare:
