@@ -6,7 +6,7 @@ APP := .venv/.app-installed
 TOOLS := .venv/.tools-installed
 DATA ?= ../shared
 
-.PHONY: run test lint screens demo pictures charts bench always
+.PHONY: run test lint mutants screens demo pictures charts bench always
 
 run: $(APP)
 	$(BIN)/blockstep
@@ -18,6 +18,10 @@ lint: $(TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# How many small faults the tests catch. It is too slow for CI; `make mutants AREAS=search` runs one area.
+mutants: $(TOOLS)
+	$(BIN)/python tests/mutants.py $(AREAS)
 
 screens: $(TOOLS)
 	$(BIN)/pytest -q -k is_as_stored --update-screens
