@@ -5,7 +5,9 @@ from collections import deque
 
 from hypothesis import strategies as st
 
-from blockstep.engine.api import LegalMoves, Options, Problem, Run, Settings, apply_move, read_problem
+from blockstep.engine.api import LegalMoves, Options, Problem, Run, Settings, apply_move, distance, read_problem
+from blockstep.engine.debug.review import Review
+from blockstep.engine.run.truth import Truth
 from blockstep.engine.world.generate import block_names, random_state
 from blockstep.engine.world.goal import Goal
 from blockstep.engine.world.state import supports
@@ -55,3 +57,23 @@ def forgetful_world(queries):
     return [
         tuple(tower for tower in state if tower != (query[2][0],)) for state, query in zip(states, queries, strict=True)
     ]
+
+
+def finished(*arguments, **keywords):
+    """Give the finished run of `run_of`."""
+    run = run_of(*arguments, **keywords)
+    run.finish()
+    return run
+
+
+def perfect_policy(queries):
+    return [
+        [-9.0 * distance(apply_move(state, move), problem.goal) for move in moves] for problem, state, moves in queries
+    ]
+
+
+def reviewed(run):
+    review = Review(run, Truth(run.problem))
+    while review.behind:
+        review.read_next()
+    return review

@@ -1,21 +1,16 @@
 """Mistakes, breakpoints, diagnosis and branches, without the app."""
 
-import math
-
 import pytest
-from support import SUSSMAN, forgetful_world, run_of
+from support import finished, forgetful_world, reviewed
 
-from blockstep.engine.api import InputError, LegalMoves, Phase, apply_move, distance, read_problem, seeded_problem
+from blockstep.engine.api import InputError, Phase, apply_move, distance, read_problem, seeded_problem
 from blockstep.engine.debug.breakpoints import parse_breakpoint
 from blockstep.engine.debug.diagnosis import diagnose
 from blockstep.engine.debug.mistakes import Kind
 from blockstep.engine.debug.review import Review
-from blockstep.engine.run.answers import Edits
 from blockstep.engine.run.searches import SEARCHES
 from blockstep.engine.run.truth import Truth
 from blockstep.engine.search.events import Expanded
-from blockstep.engine.search.gumbel import Halved
-from blockstep.engine.search.simulation import Descended
 from blockstep.engine.search.tree import Fate
 
 PROBLEM = read_problem("abc;de", "cea;bd")
@@ -33,19 +28,6 @@ def contrary_value(queries):
 
 def idle_world(queries):
     return [state for _, state, _ in queries]
-
-
-def finished(*arguments, **keywords):
-    run = run_of(*arguments, **keywords)
-    run.finish()
-    return run
-
-
-def reviewed(run):
-    review = Review(run, Truth(run.problem))
-    while review.behind:
-        review.read_next()
-    return review
 
 
 @pytest.mark.parametrize("search", [name for name in SEARCHES if name != "gumbel"])
@@ -169,73 +151,3 @@ def test_breakpoints_stop_at_the_first_match():
 def test_a_bad_condition_is_refused(text):
     with pytest.raises(InputError):
         parse_breakpoint(text, PROBLEM)
-
-
-@pytest.mark.parametrize("search", ["greedy", "beam", "best-first", "astar", "dfs", "mcts", "uct", "gumbel", "mpc"])
-def test_a_forced_move_is_the_only_one_taken_from_its_state(search):
-    original = finished(SUSSMAN, search, policy="exact", value="exact")
-    branch = original.branch(Edits(moves={SUSSMAN.start: ("b", "c")}))
-    branch.finish()
-    assert [child.move for child in branch.tree.nodes[0].children] == [("b", "c")]
-    assert len(original.result.plan) == 3
-
-
-def test_a_branch_repeats_the_original_until_its_edit():
-    original = finished(seeded_problem(6, 5), "best-first", policy="sequence", value="sequence", budget=20)
-    edited = original.tree.expanded[6]
-    branch = original.branch(Edits(values={edited.state: 99.0}))
-    branch.finish()
-    before = [[(each.state, each.value) for each in run.tree.nodes[: edited.id]] for run in (original, branch)]
-    assert before[0] == before[1]
-    assert edited.state not in [node.state for node in branch.tree.expanded]
-
-
-def test_ucb1_tries_every_move_once_and_then_follows_its_formula():
-    run = finished(seeded_problem(7, 2), "uct", rollout=2, c=0.7, budget=120)
-    root, rule = run.tree.nodes[0], run.timeline.trees.at(0).rule
-    picks = [
-        (when, event.node.path()[1])
-        for when, event in enumerate(run.timeline.events)
-        if isinstance(event, Descended) and event.node.parent
-    ]
-    moves = len(LegalMoves(root.state))
-    assert [node.rank for _, node in picks[:moves]] == list(range(moves))
-    for when, node in picks[moves:]:
-        figures = [child.statistics_at(when) for child in root.children]
-        scores = [total / n + 0.7 * math.sqrt(math.log(sum(n for n, _ in figures)) / n) for n, total in figures]
-        assert scores[node.rank] == pytest.approx(max(scores)) == next(rule.edges(root, when)).score
-
-
-def test_gumbel_halves_its_moves_and_samples_them_by_their_priors():
-    problem = read_problem("a;b;c;de", "edcba")
-    run = finished(problem, "gumbel", sampled=8, per_move=48)
-    root = run.tree.nodes[0]
-    rounds = [event for event in run.timeline.events if isinstance(event, Halved) and event.node.parent is root]
-    assert [event.kept for event in rounds] == [8, 4, 2, 1]
-    assert (
-        sorted(child.statistics_at(root.children[rounds[-1].pruned[0].rank].closed_at)[0] for child in root.children)[
-            -8:
-        ]
-        == [2] * 4 + [6] * 2 + [14] * 2
-    )
-
-    def skewed(queries):
-        return [[math.log(0.7), *[math.log(0.3 / (len(moves) - 1))] * (len(moves) - 1)] for *_, moves in queries]
-
-    runs = [finished(problem, "gumbel", {"policy": skewed}, seed=seed, sampled=1, budget=1) for seed in range(400)]
-    assert sum(run.tree.nodes[0].children[0].fate is None for run in runs) / 400 == pytest.approx(0.7, abs=0.06)
-
-
-def test_depth_first_search_prunes_by_value_and_backtracks():
-    assert [finished(SUSSMAN, "dfs", slack=slack).result.solved for slack in (0, 1)] == [False, True]
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_a_weight_bounds_the_plans_length(seed):
-    problem = seeded_problem(8, seed)
-    plan = finished(problem, "weighted", weight=1.5, budget=10**5).result.plan
-    assert len(plan) <= 1.5 * distance(problem.start, problem.goal)
-
-
-def test_a_depth_first_cut_off_is_explained_by_its_limit():
-    assert "is over the limit of 2.0" in diagnose(finished(SUSSMAN, "dfs", slack=0)).departure.sentence

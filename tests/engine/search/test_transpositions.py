@@ -1,10 +1,12 @@
 import pytest
+from graphs import events_of, expansions, fates, searched, sentences
 from hypothesis import given, settings
 from support import flat_value, problems, run_of
 
 from blockstep.engine.api import Reason, read_problem, seeded_problem
 from blockstep.engine.search.simulation import Descended
 from blockstep.engine.search.transpositions import Borrowed
+from blockstep.engine.search.tree import Fate
 
 
 @settings(max_examples=25)
@@ -37,3 +39,15 @@ def test_a_repeat_takes_its_twins_mean_return():
 def test_it_ends_when_every_move_is_closed():
     result = run_of(read_problem("abc", "cba"), "mcts", transpositions=True, max_depth=2).finish()
     assert (result.reason, result.expansions) == (Reason.EXHAUSTED, 2)
+
+
+def test_a_worked_search_in_which_two_moves_lead_to_one_state():
+    """c is first reached by way of a, and is worth 0.5 ** 2. It has had no other visit when b reaches it."""
+    run = searched("S:ab a:c b:c c:d", "mcts", values={"c": 2}, gamma=0.5, transpositions=True)
+    assert sentences(run, Borrowed) == ["Backed up 0.25, the mean return of its twin at depth 2, along 2 moves."]
+    ((when, borrowed),) = events_of(run, Borrowed)
+    assert [node.state for node in borrowed.touched(when)] == ["c", "b", "S"]
+    assert borrowed.node.parent.total == 0.5 + 0.125
+    assert (expansions(run), run.result.reason) == ("Sabcd", Reason.EXHAUSTED)
+    assert [state for state, fate in fates(run) if fate is not Fate.DEAD_END] == ["c"]
+    assert (borrowed.node.fate, borrowed.node.parent.closed_at) == (Fate.REPEAT, when)

@@ -1,0 +1,47 @@
+import math
+
+import pytest
+from graphs import events_of, searched, sentences
+
+from blockstep.engine.run.answers import Edits
+from blockstep.engine.search.events import Evaluated, Expanded, Started
+
+
+@pytest.mark.parametrize(
+    ("priors", "opinion"),
+    [
+        ([0.2, 0.7, 0.1], "of 3 legal moves the policy favours →b (P 0.70)"),
+        ([0.2, 0.4, 0.4], "of 3 legal moves the policy puts 2 equal first (P 0.40)"),
+    ],
+)
+def test_an_expansion_gives_the_policys_opinion_and_what_came_of_the_moves(priors, opinion):
+    run = searched("S:abS", "best-first", {"S": priors}, {})
+    assert sentences(run, Expanded)[:2] == [
+        f"Expanded the start: {opinion}; 2 new nodes; 1 state already reached.",
+        "Expanded the state after →b.",
+    ]
+
+
+def test_a_forced_move_is_not_called_the_policys():
+    run = searched("S:aG", "astar", edits=Edits(moves={"S": "G"}))
+    assert sentences(run, Expanded) == ["Expanded the start: →G is forced here; 1 new node."]
+
+
+def test_an_evaluation_names_the_best_state():
+    run = searched("S:ab b:c", "astar", values={"S": 2, "a": 3.5, "b": 1.5, "c": math.inf})
+    assert sentences(run, Evaluated) == [
+        "The value puts the start 2.0 moves from the goal.",
+        "The value scored 2 states, and likes the state after →b best, at 1.5.",
+        "The value cannot score the state after →c, which makes it a dead end.",
+    ]
+
+
+def test_an_event_touches_the_nodes_that_it_had_at_its_time():
+    def touched(search, kind):
+        run = searched("S:aG", search)
+        return ["".join(node.state for node in event.touched(when)) for when, event in events_of(run, kind)]
+
+    assert touched("astar", Started) == ["S"]
+    assert touched("astar", Expanded) == ["SaG"]
+    assert touched("astar", Evaluated) == ["S", "aG"]
+    assert touched("greedy", Expanded)[0] == "S"
