@@ -26,6 +26,8 @@ class Result:
     """The whole traceback, if a part raised an exception."""
     imagined: bool = False
     """Whether the search planned in a world model."""
+    tokens: int = 0
+    """The tokens in the run's prompts to a language-model server and in the replies, cached ones included."""
 
     @property
     def solved(self) -> bool:

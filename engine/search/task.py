@@ -92,6 +92,7 @@ class Reason(StrEnum):
     REFUTED = "plan fails in the simulator"
     NODES = "node limit"
     TIME = "time limit"
+    TOKENS = "token budget spent"
     PART = "a part failed"
     UNSOLVABLE = "unsolvable"
 
