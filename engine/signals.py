@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from types import FrameType
 lazy import ctypes
 
-Handler = Callable[[int, FrameType | None], object] | signal.Handlers
+type Handler = Callable[[int, FrameType | None], object] | signal.Handlers
 STOPS: tuple[int, ...] = (signal.SIGINT, signal.SIGTERM)
 # Windows has no SIGHUP, and nohup asks for it to stay ignored.
 if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
@@ -81,3 +81,15 @@ def end_with_parent(parent: int) -> None:
 
     if os.name == "posix":  # on Windows, a process keeps its parent's number for ever
         threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def postponing_stops() -> Iterator[None]:
+    """Note any stop that comes during the block, and deliver it afterwards."""
+    received: list[int] = []
+    try:
+        with handling(STOPS, lambda number, _: received.append(number)):
+            yield
+    finally:
+        if received:
+            signal.raise_signal(received[0])

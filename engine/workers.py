@@ -12,8 +12,7 @@ from typing import Any
 lazy import joblib
 
 from .errors import InputError
-from .postponing import postponing_stops
-from .signals import end_with_parent
+from .signals import end_with_parent, postponing_stops
 
 _SAFE_PATH = "PYTHONSAFEPATH"
 

@@ -16,7 +16,6 @@ LAYERS = [
     "stopping",
     "collector",
     "signals",
-    "postponing",
     "workers",
     "wording",
     "puzzle",

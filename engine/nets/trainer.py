@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from ..errors import InputError
-from ..postponing import postponing_stops
+from ..signals import postponing_stops
 from . import checkpoint
 from .card import Card
 from .families import FAMILIES

@@ -14,13 +14,16 @@ from ..stopping import Stop
 from .parts import ROLES
 from .queries import ASK
 
-BATCH = 128
-"""The most queries in one call of a part. It bounds memory, and the wait before a time limit is noticed."""
 KINDS = (*ASK, "solver")
 _UNASKED = sentinel("_UNASKED")
 
 type Outputs = dict[str, dict[Any, Any]]
 """By kind, each question and its answer, in the order first asked."""
+
+
+def batch_size(problem: Puzzle) -> int:
+    """Give the most queries for one call of a part. It bounds memory, and the wait before a time limit is noticed."""
+    return max(1, min(128, 16_384 // problem.size))
 
 
 class Wanted(NamedTuple):
@@ -89,6 +92,7 @@ class Answerer:
         self.calls = dict.fromkeys(ROLES, 0)
         """Queries by role, whether or not they were answered from a cache."""
         self.outputs: Outputs = {kind: {} for kind in KINDS}
+        self._batch_size = batch_size(problem)
 
     def answer(self, request: Request[Any]) -> list[Any]:
         kind, questions = request.kind, request.questions
@@ -122,13 +126,13 @@ class Answerer:
 
     def _find(self, kind: str, missing: Sequence[Any]) -> Sequence[Any]:
         """Answer questions that are not in the cache."""
-        if not self.earlier and len(missing) <= BATCH:
+        if not self.earlier and len(missing) <= self._batch_size:
             return self._ask(kind, missing)
         found: dict[Any, Any] = {}
         for source in self.earlier:
             found |= source.recall(self.problem, kind, missing)
         unknown = [question for question in missing if question not in found]
-        for number, batch in enumerate(batched(unknown, BATCH, strict=False)):
+        for number, batch in enumerate(batched(unknown, self._batch_size, strict=False)):
             if number > 0 and self.stop():
                 raise Interrupted
             found.update(zip(batch, self._ask(kind, batch), strict=True))

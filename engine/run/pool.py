@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import batched
 from typing import Any
 
 from ..collector import rare_collections
 from ..errors import Interrupted, PartError
 from ..stopping import Stop, never
-from .answers import BATCH, Wanted
+from .answers import Wanted, batch_size
 from .driver import Run
 from .parts import Context, look_up
 from .queries import ASK
@@ -20,6 +21,7 @@ def finish_together(runs: Sequence[Run], stop: Stop = never) -> None:
     parts: dict[tuple[str, str], Any] = {}
     for run in runs:
         run.pooled = True
+    most_in_a_batch = min((batch_size(run.problem) for run in runs), default=1)
     while runs:
         if stop():
             raise Interrupted
@@ -31,8 +33,8 @@ def finish_together(runs: Sequence[Run], stop: Stop = never) -> None:
             role = ASK[kind][0]
             if (role, name) not in parts:
                 parts[role, name] = look_up(role, name).load(Context(asked[0][0].settings.seed, stop))
-            for start in range(0, len(asked), BATCH):
-                _answer(kind, parts[role, name], asked[start : start + BATCH])
+            for batch in batched(asked, most_in_a_batch, strict=False):
+                _answer(kind, parts[role, name], batch)
         runs = [run for run, _ in waiting]
 
 

@@ -3,7 +3,7 @@ import signal
 import joblib
 import pytest
 
-from blockstep.engine.postponing import postponing_stops
+from blockstep.engine.signals import postponing_stops
 from blockstep.engine.workers import in_workers
 
 

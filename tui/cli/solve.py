@@ -6,8 +6,8 @@ import json
 import math
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable
-from contextlib import AbstractContextManager, nullcontext, redirect_stdout, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
@@ -19,10 +19,12 @@ from ...engine.run.options import OPTIONS, real_number, whole_number
 from ...engine.run.parts import ROLES
 from ...engine.run.settings import Settings
 from ...engine.search.task import Reason
+from ...engine.signals import unwinding_on_stops
 from ...engine.wording import listed, printable
 from ...engine.world.notation import Notation
 from ..launch.problem_arguments import Given, add_problem_arguments, given_problems
 from ..launch.run_arguments import add_run_arguments, settings_from
+from . import streams
 from .destinations import PLAN, RUN, check_outputs, inputs_of
 from .output import BAD_INPUT, FAILED, OK, checked, complain
 lazy from ...engine.debug.diagnosis import diagnose
@@ -30,7 +32,7 @@ lazy from ...engine.formats.plan_file import format_plan
 lazy from ...engine.run.driver import Run
 lazy from ...engine.run.result import Result
 lazy from ...engine.run.saved import save_run
-lazy from .workers import in_workers
+lazy from ...engine.workers import in_workers
 
 DEFAULTS = Settings("greedy", family="relational")
 
@@ -107,10 +109,13 @@ def _mention_unused_options(arguments: Namespace, settings: Settings) -> None:
         complain(f"with these settings, {settings.search} does not use {names}")
 
 
-def _reports(work: Iterable[tuple[Given, Settings, Wishes]], jobs: int) -> AbstractContextManager[Iterable[Report]]:
+@contextmanager
+def _reports(work: Iterable[tuple[Given, Settings, Wishes]], jobs: int) -> Iterator[Iterable[Report]]:
     if jobs == 1:
-        return nullcontext(solve(*each) for each in work)
-    return in_workers(solve, work, jobs)
+        yield (solve(*each) for each in work)
+        return
+    with unwinding_on_stops(), in_workers(solve, work, jobs, prepare=streams.prepare) as reports:
+        yield reports
 
 
 def _deliver(report: Report, arguments: Namespace) -> None:
