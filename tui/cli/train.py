@@ -13,10 +13,9 @@ from pathlib import Path
 from ...engine.errors import InputError
 from ...engine.nets.card import SUFFIX, shipped_path, user_folder
 from ...engine.nets.recipe import FAMILY_NAMES, QUICK, SHIPPED, Recipe
-from ...engine.postponing import postponing_stops
 from ...engine.run.options import real_number, whole_number
 from ...engine.run.parts import ROLES, is_reserved
-from ...engine.signals import STOPS, ending_at_once, handling, interrupt_once
+from ...engine.signals import STOPS, ending_at_once, handling, interrupt_once, postponing_stops
 from .destinations import MODEL, check_outputs
 from .output import OK, checked, complain
 lazy from ...engine.nets.trainer import Trainer
