@@ -43,8 +43,14 @@ AREAS = {
         ["studies/intervals.py", "studies/results.py"], ["studies/test_intervals.py", "studies/test_results.py"]
     ),
 }
-BROAD_TESTS = {"test_contract.py", "test_limits.py", "test_baseline_cases.py", "test_second_puzzle.py"}
-"""These run every search on many problems, which is too slow to repeat for each mutant."""
+BROAD_TESTS = {
+    "test_contract.py",
+    "test_limits.py",
+    "test_baseline_cases.py",
+    "test_real_runs.py",
+    "test_second_puzzle.py",
+}
+"""These make many long runs, which is too slow to repeat for each mutant."""
 
 CONFIGURATION = '''
 [tool.pytest.ini_options]

@@ -1,128 +1,168 @@
-"""Each claim of a diagnosis is checked here by a run of the test's own."""
-
-import re
-from dataclasses import replace
+import math
 
 import pytest
-from support import SUSSMAN, run_of
+from graphs import Graph, searched, start_run
 
-from blockstep.engine.api import Run, seeded_problem
-from blockstep.engine.debug.consequences import decisive_mistakes
+from blockstep.engine.debug import diagnosis as module
 from blockstep.engine.debug.diagnosis import diagnose
-from blockstep.engine.debug.mistakes import Kind
-from blockstep.engine.debug.review import Review
-from blockstep.engine.run.gallery import GALLERY
-from blockstep.engine.run.parts import EXACT
-from blockstep.engine.run.truth import Truth
+from blockstep.engine.errors import Interrupted
+from blockstep.engine.run.answers import Edits
+from blockstep.engine.search.task import Reason
+from blockstep.engine.stopping import never
+
+FORK = "S:ab a:c c:e e:G b:d d:G"
+"""By way of a, the plan has one move too many."""
+TRAP = "S:ab a:c b:G"
+"""By way of a, there is no plan."""
+TO_A = {"S": [0.9, 0.1]}
+FORCED = Edits(moves={"S": "a"})
+SOLVES, SHORTENS = "the same search solves the problem.", "the same search finds a shorter plan."
+NO_WASTE = "0 (0%) revisited a state, 0 (0%) were dead ends and 0 (0%) were impossible states."
 
 
-def finished(*arguments, **keywords):
-    run = run_of(*arguments, **keywords)
-    run.finish()
-    return run
+def blame(*arguments, **keywords):
+    diagnosis = diagnose(searched(*arguments, **keywords))
+    return list(diagnosis.blamed), diagnosis.verdict
 
 
-def example(name):
-    (found,) = [each for each in GALLERY if each.name == name]
-    run = Run(found.problem, found.settings)
-    run.finish()
-    return run
+def test_a_worked_report():
+    assert diagnose(searched(FORK, "greedy", TO_A)).paragraphs() == [
+        ("Result", "Solved in 4 moves after 4 expansions, verified in the simulator. The optimum is 3."),
+        ("Blame", f"The policy: with it made exact, {SHORTENS}"),
+        (
+            "Path",
+            "It was on a shortest plan only at its root, until step 1. "
+            "From there, the optimal →b was not followed: the policy ranked it 2 of 2, with P 0.10.",
+        ),
+        ("Work", f"Of 5 nodes, {NO_WASTE}"),
+        (
+            "Policy",
+            "It favoured a non-optimal move in 1 of 4 expansions. Made exact: solved in 3 moves after 3 expansions.",
+        ),
+        ("Options", "No better with depth 256."),
+    ]
 
 
-def does_better(run, settings):
-    plan, before = Run(run.problem, settings).finish().plan, run.result.plan
-    return plan is not None and (before is None or len(plan) < len(before))
+def test_the_report_of_a_run_that_could_not_have_done_better():
+    best = diagnose(searched(FORK, "greedy", "exact"))
+    assert (best.blamed, best.optimum) == ((), (3, 3))
+    assert best.paragraphs()[1:] == [
+        ("Blame", "Nothing: no plan is shorter."),
+        ("Path", "It found a shortest plan."),
+        ("Work", f"Of 4 nodes, {NO_WASTE}"),
+    ]
+    hopeless = dict(diagnose(searched("S:a", "exact")).paragraphs())
+    assert hopeless["Result"] == "Not solved after 0 expansions: unsolvable. No plan exists."
+    assert (hopeless["Blame"], list(hopeless)) == ("Nothing: no plan exists.", ["Result", "Blame", "Work"])
 
 
-def helps(run, roles):
-    return does_better(run, replace(run.settings, **{role: EXACT[role] for role in roles}))
+def test_a_rerun_that_fails_or_does_not_finish_is_reported_so():
+    report = dict(diagnose(searched(TRAP, "beam", TO_A, {"b": math.nan}, top=1)).paragraphs())
+    assert report["Policy"].endswith(". Made exact: the rerun did not finish.")
+    assert report["Value"].endswith(". Made exact: not solved (nothing left to try) after 1 expansion.")
 
 
-@pytest.mark.parametrize("search", ["mcts", "beam", "best-first", "gumbel"])
-@pytest.mark.parametrize("seed", range(4))
-def test_what_the_verdict_claims_is_so(search, seed):
-    run = finished(seeded_problem(7, seed), search, policy="sequence", value="sequence", world="sequence", budget=15)
-    diagnosis = diagnose(run)
-    verdict = diagnosis.verdict
-    named = re.findall("policy|value|world", verdict.partition("made")[0])
-    if "together" in verdict:
-        assert helps(run, named)
-        assert ("None of them is enough" in verdict) == (not any(helps(run, [role]) for role in named))
-    elif named:
-        assert all(helps(run, [role]) for role in named)
-    elif diagnosis.departure:
-        assert not helps(run, ["policy", "value", "world"])
-    for each in diagnosis.widenings:
-        assert does_better(run, run.settings.with_option(each.option, each.value)) == each.helped
+def test_each_part_that_erred_and_whose_cure_helps_is_blamed():
+    either = (["policy", "value"], f"The policy and value: with either made exact, {SHORTENS}")
+    assert blame(FORK, "dfs", TO_A, {}, slack=9) == either
+    assert blame(FORK, "dfs", TO_A, {}, {"ac": "G"}, slack=9) == (
+        ["policy", "value", "world"],
+        f"The policy, value and world: with any one of them made exact, {SOLVES}",
+    )
+    assert blame(FORK, "dfs", None, {}, slack=9) == (["value"], f"The value: with it made exact, {SHORTENS}")
 
 
-@pytest.mark.parametrize(
-    ("search", "options", "cure"),
-    [
-        ("astar", {"budget": 2}, "budget 4"),
-        ("astar", {"max_depth": 2}, "depth 4"),
-        ("dfs", {"max_depth": 1}, "depth 4"),
-    ],
-)
-def test_an_option_that_is_too_tight_is_named(search, options, cure):
-    diagnosis = diagnose(finished(SUSSMAN, search, policy="exact", value="exact", **options))
-    assert diagnosis.verdict == f"The search and its options: with {cure}, it solves the problem."
+@pytest.mark.parametrize("lies", [{"Sb": "c", "ac": "a"}, {"Sb": "c"}], ids=["both erred", "one had no chance to"])
+def test_two_parts_that_help_only_together_are_blamed_together(lies):
+    verdict = f"The policy and world together: with both made exact, {SOLVES} None of them is enough by itself."
+    assert blame(TRAP, "greedy", TO_A, lies=lies) == (["policy", "world"], verdict)
 
 
-def test_a_wider_beam_is_tried_even_when_a_part_is_to_blame():
-    diagnosis = diagnose(example("Lost in the beam"))
-    assert diagnosis.blamed == ["value"]
-    assert re.match(r"With width \d+ and the same parts: solved in", dict(diagnosis.paragraphs())["Options"])
+def test_parts_that_erred_are_blamed_together_before_one_that_did_not():
+    """An exact policy would go round both faults, by way of b. But the uniform one has made no mistake."""
+    graph = "S:afb a:cd d:G f:h h:i i:G b:G"
+    values = {"S": 9, "f": 9, "c": 0, "d": 2}
+    blamed, verdict = blame(graph, "beam", None, values | {"a": 1, "b": 0.5}, {"dG": "x", "ac": "e"}, top=2, width=1)
+    assert (blamed, verdict.startswith("The value and world together: ")) == (["value", "world"], True)
 
 
-def test_a_diagnosis_without_time_claims_nothing():
-    diagnosis = diagnose(example("Lost in the beam"), seconds=0)
-    assert (diagnosis.blamed, diagnosis.verdict[:8]) == ([], "Unknown:")
-    assert dict(diagnosis.paragraphs())["Value"] == (
-        "There was no time to count its mistakes. Made exact: the rerun did not finish."
+def test_three_parts_may_be_needed():
+    priors = {"S": [0.5, 0.4, 0.1]}
+    assert blame("S:acb b:de d:G", "beam", priors, {"e": 0}, {"dG": "x"}, top=2, width=1) == (
+        ["policy", "value", "world"],
+        f"The policy, value and world together: with all three made exact, {SOLVES} None of them is enough by itself.",
     )
 
 
-def test_the_values_mean_error_leaves_out_what_it_was_not_asked():
-    def two_too_high(queries):
-        return [Truth(problem).distance(state).low + 2.0 for problem, state in queries]
-
-    run = finished(SUSSMAN, "greedy-best-first", {"value": two_too_high}, max_depth=2)
-    assert dict(diagnose(run).paragraphs())["Value"].startswith("Its mean error was 2.00,")
-
-
-def test_a_goal_left_in_the_frontier_is_called_one():
-    run = finished(SUSSMAN, "best-first", {"value": lambda queries: [-9.0] * len(queries)}, policy="exact", budget=9)
-    assert "That state is the goal, but the search ended without taking it." in diagnose(run).departure.sentence
+def test_nothing_is_claimed_of_a_rerun_that_did_not_finish():
+    """The value fails at b, where only an exact policy goes."""
+    together = f"The policy and value together: with both made exact, {SOLVES}"
+    assert blame(TRAP, "beam", TO_A, {"b": math.nan}, top=1) == (["policy", "value"], together)
+    unknown = "Unknown: no rerun that finished did better, and not all of them finished."
+    assert blame(TRAP, "beam", TO_A, {"b": math.nan}, top=1, max_depth=1) == ([], unknown)
 
 
-def test_a_run_that_found_a_shortest_plan_has_no_decisive_mistake():
-    run = example("One block too many")
-    review = Review(run, Truth(run.problem))
-    while review.behind:
-        review.read_next()
-    assert len(review.times) > 0
-    assert decisive_mistakes(run, review.truth) == []
+def test_a_part_that_helps_without_having_erred_gave_too_little_guidance():
+    verdict = f"Too little guidance: the policy made no mistake that could be proven, but with it made exact, {SOLVES}"
+    assert blame(TRAP, "greedy") == (["policy"], verdict)
+    assert blame(TRAP, "greedy", lies={"ac": "a"}) == (["policy", "world"], f"{verdict} The world erred too.")
 
 
-def test_the_pruning_that_lost_the_plan_is_decisive_and_later_mistakes_are_not():
-    run = example("Lost in the beam")
-    decisive = decisive_mistakes(run, Truth(run.problem))
-    assert decisive[-1].mistake.kind is Kind.PRUNE
-    assert decisive[-1].when == diagnose(run).departure.when
+def test_a_part_is_not_called_faultless_if_its_mistakes_were_not_counted(monkeypatch):
+    monkeypatch.setattr(module, "_SECONDS_TO_REVIEW", -1)
+    assert blame(TRAP, "greedy") == (["policy"], f"The policy: with it made exact, {SOLVES}")
 
 
-@pytest.mark.parametrize("name", ["Only in the model", "Look, then replan"])
-def test_a_wrong_prediction_that_the_plan_follows_is_decisive(name):
-    run = example(name)
-    sentences = [each.mistake.sentence for each in decisive_mistakes(run, Truth(run.problem))]
-    assert "After a→b, the world model put e on the table, not c." in sentences
+def test_a_part_that_failed_is_blamed_for_that():
+    diagnosis = diagnose(searched(TRAP, "best-first", values={"S": math.nan}))
+    assert (diagnosis.blamed, diagnosis.verdict) == (["value"], "The value: it failed, which ended the run.")
+    assert diagnosis.widenings == []
 
 
-def test_greedy_search_is_lost_at_its_first_wasted_move():
-    def prefers_c_on_b(queries):
-        return [[float(move == ("c", "b")) for move in moves] for _, _, moves in queries]
+def test_the_search_is_blamed_when_no_part_is():
+    search = "The search and its options"
+    assert blame(FORK, "astar", budget=2) == ([], f"{search}: with budget 4, it solves the problem.")
+    assert blame(FORK, "rollout", moves="aceG") == ([], f"{search}: it uses no part that is not exact.")
+    assert blame(TRAP, "greedy", edits=FORCED) == ([], f"{search} and edits: it does no better with every part exact.")
 
-    run = finished(SUSSMAN, "greedy", {"policy": prefers_c_on_b}, max_depth=3)
-    (only,) = decisive_mistakes(run, Truth(SUSSMAN))
-    assert (only.mistake.kind, only.mistake.node.depth) == (Kind.POLICY, 0)
+
+def test_a_run_that_ran_out_of_time_may_have_no_culprit():
+    run = start_run(TRAP, "greedy", edits=FORCED)
+    next(run)
+    run.end(Reason.TIME, "")
+    diagnosis = diagnose(run)
+    verdict = "Unknown: the run reached its time limit, and no rerun did better in the time that it had."
+    assert (diagnosis.blamed, diagnosis.verdict) == ([], verdict)
+
+
+def test_a_plan_within_the_bounds_may_be_a_shortest_one_unless_a_shorter_one_was_found():
+    graph = Graph(FORK, S=(1, 4), a=(1, 4))
+    unproven = ([], "Unknown: the plan may be a shortest one, but that is not proven.")
+    assert blame(graph, "greedy") == unproven
+    wider = ([], "The search and its options: with width 2, it finds a shorter plan.")
+    assert blame(graph, "beam", values={}, width=1) == wider
+    assert blame(Graph(FORK, S=(1, 4)), "beam", values={"b": 9}, width=1)[0] == ["value"]
+
+
+def test_without_a_solver_the_optimum_is_unknown():
+    graph = Graph(FORK)
+    graph.solver = None
+    assert diagnose(searched(graph, "greedy")).paragraphs()[0][1].endswith(". The optimum is unknown.")
+
+
+@pytest.mark.parametrize(("seconds", "shares"), [(8, [2, 4]), (math.inf, [10, 20])])
+def test_a_quarter_of_the_time_goes_to_proofs_and_as_much_to_counting(seconds, shares, monkeypatch):
+    asked = []
+    monkeypatch.setattr(module, "after", lambda seconds, stop=never: asked.append(seconds) or stop)
+    diagnose(searched(FORK, "greedy"), seconds=seconds)
+    assert asked == shares
+
+
+def test_a_diagnosis_without_time_claims_nothing():
+    diagnosis = diagnose(searched(TRAP, "greedy", TO_A), seconds=-1)
+    assert (diagnosis.blamed, diagnosis.verdict[:8]) == ([], "Unknown:")
+
+
+def test_it_can_be_stopped():
+    with pytest.raises(Interrupted):
+        diagnose(searched(FORK, "greedy"), stop=lambda: True)
