@@ -22,5 +22,9 @@ class PartError(ShownError, RuntimeError):
     """A policy, value or world model that failed or gave an unusable answer. The message names the part."""
 
 
+class PuzzleError(PartError, InputError):
+    """A fault in a user's own puzzle. It ends a run as a failed part does, and anywhere else it is bad input."""
+
+
 class Interrupted(Exception):  # noqa: N818 - a signal, not a fault
     """Work that had to stop, for a time limit or because its result is no longer wanted."""

@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from blockstep.engine.run.searches import SEARCHES
 from blockstep.tui.cli import main
 
 settings.register_profile(
@@ -14,6 +15,13 @@ def _own_environment(tmp_path, monkeypatch):
     monkeypatch.setenv("BLOCKSTEP_MODELS", str(tmp_path / "models"))
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.delenv("NO_COLOR", raising=False)
+
+
+@pytest.fixture(autouse=True)
+def _forget_own_searches():
+    yield
+    for name in [name for name, info in SEARCHES.items() if info.file]:
+        del SEARCHES[name]
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..run.options import OPTIONS, spell
+from ..run.options import spell
 from ..run.result import Result
 from ..search.task import Reason
 from ..wording import count, listed
@@ -23,10 +23,11 @@ class Widening(NamedTuple):
     value: float
     result: Result
     helped: bool
+    label: str
 
     @property
     def setting(self) -> str:
-        return f"{OPTIONS[self.option].label} {spell(self.value)}"
+        return f"{self.label} {spell(self.value)}"
 
 
 def try_widening(reruns: Reruns) -> list[Widening]:
@@ -34,8 +35,8 @@ def try_widening(reruns: Reruns) -> list[Widening]:
     settings = reruns.run.settings
     widenings = []
     for name in settings.option_names:
-        value = getattr(settings.options, name)
-        if not OPTIONS[name].widens or value is None:
+        value = settings.option(name)
+        if not settings.option_info(name).widens or value is None:
             continue
         if name in _LIMITS and reruns.original.reason not in _LIMITS[name]:
             continue
@@ -62,7 +63,7 @@ def _raise_until_it_helps(reruns: Reruns, name: str, value: float) -> Widening |
         result = reruns.with_option(name, raised, _SECONDS_A_TRY)
         if result is None:
             break
-        last = Widening(name, raised, result, reruns.helps(result))
+        last = Widening(name, raised, result, reruns.helps(result), reruns.run.settings.option_info(name).label)
         if last.helped:
             break
     return last

@@ -35,8 +35,8 @@ def read_number(text: str) -> Fraction:
 
 
 def read_numbers(text: str) -> Numbers:
-    """Read numbers that are parted by spaces or commas."""
-    words = text.strip().strip("[]").replace(",", " ").split()
+    """Read numbers that are parted by spaces or commas. They may be written as a list."""
+    words = re.findall(r"""[^\s,'"()\[\]]+""", text)
     return numbers_of(map(read_number, words))
 
 

@@ -95,6 +95,15 @@ class Game24:
     def read_plan(self, text: str) -> list[Operation]:
         return notation.read_moves(text)
 
+    def read_state(self, text: str) -> Numbers:
+        return notation.read_numbers(text)
+
+    def read_move(self, text: str) -> Operation:
+        moves = notation.read_moves(text)
+        if len(moves) != 1:
+            raise InputError(f"{text[:40]!r} is not one move, such as 13-9")
+        return moves[0]
+
     def read_pattern(self, text: str) -> Callable[[Numbers], bool]:
         """Give the test for states that hold at least these numbers."""
         wanted = Counter(notation.read_numbers(text))

@@ -3,9 +3,10 @@
 from collections import deque
 from typing import NamedTuple
 
+from ..errors import PuzzleError
 from ..stopping import Stop, never
 from .distance import ENDLESS
-from .protocol import Plan, Puzzle, Solution, State
+from .protocol import Move, Plan, Puzzle, Solution, Solver, State
 
 
 class Found(NamedTuple):
@@ -17,6 +18,34 @@ class Found(NamedTuple):
 
 
 NO_PLAN = Found((), ENDLESS, ENDLESS)
+
+
+class Downhill(NamedTuple):
+    """A `Solution` from a solver that knows distances. Its plan is worked out only if it is wanted."""
+
+    problem: Puzzle
+    solver: Solver
+    state: State
+    lower_bound: int
+    upper_bound: int
+
+    @property
+    def plan(self) -> Plan:
+        plan = []
+        state, to_go = self.state, self.upper_bound
+        while 0 < to_go < ENDLESS:
+            move, state = self._step_nearer(state, to_go)
+            plan.append(move)
+            to_go -= 1
+        return plan
+
+    def _step_nearer(self, state: State, to_go: int) -> tuple[Move, State]:
+        for move in self.problem.moves(state):
+            child = self.problem.apply(state, move)
+            if self.solver.bounds(child).high == to_go - 1:
+                return move, child
+        shown = self.problem.show_state(state)
+        raise PuzzleError(f"the puzzle puts {shown} at distance {to_go}, but no move leads to distance {to_go - 1}")
 
 
 def best_solution(problem: Puzzle, state: State, stop: Stop = never) -> Solution:

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..collector import rare_collections
 from ..errors import InputError, Interrupted, PartError
+from ..guides.user_code import place_of
 from ..search.events import EndOfStep, Event, FrontierChanged, Started
 from ..search.task import NO_DEPTH_LIMIT, Outcome, Reason, Steps, Task
 from ..search.tree import Node, Tree, TreeFull
@@ -89,7 +90,7 @@ class Run:
     def load(self) -> None:
         """Load the parts now. Otherwise each is loaded when it is first asked."""
         for role in self.settings.roles:
-            self._load(role)
+            self.load_part(role)
 
     def branch(self, edits: Edits) -> Run:
         """Give a new run that takes the same steps as this one until it meets one of the edits."""
@@ -101,7 +102,8 @@ class Run:
     def quick(self) -> bool:
         """Whether each event takes no more than a few milliseconds."""
         named = [look_up(role, self.settings.part(role)) for role in self.settings.roles]
-        return self.problem.size <= _QUICK_SIZE and not any(part.slow for part in named)
+        runs_users_code = self.settings.info.file is not None or place_of(self.problem.kind) is not None
+        return self.problem.size <= _QUICK_SIZE and not runs_users_code and not any(part.slow for part in named)
 
     def __iter__(self) -> Iterator[Event]:
         return self
@@ -209,7 +211,12 @@ class Run:
                 check_time()  # here too, because one step may make thousands of requests
                 if self.pooled and message.kind in ASK and (missing := self.answerer.missing(message)):
                     yield Wanted(message.kind, missing)
-                answer = self.answerer.answer(message)
+                try:
+                    answer = self.answerer.answer(message)
+                except (TypeError, ValueError, LookupError) as error:
+                    if self.settings.info.file is None or isinstance(error, PartError):
+                        raise
+                    search.throw(error)  # a user's search asked something senseless, so show it the line that did
 
     def _cut_short(self, reason: Reason, detail: str = "", traceback: str = "") -> Outcome:
         node = self._latest or self.tree.root(self.problem.start)
@@ -230,7 +237,7 @@ class Run:
     def _should_stop(self) -> bool:
         return self.cancelled or self._elapsed() >= self._time_limit
 
-    def _load(self, role: str) -> None:
+    def load_part(self, role: str) -> None:
         if role not in self.parts:
             context = Context(self.settings.seed, self._should_stop)
             self.parts[role] = look_up(role, self.settings.part(role)).load(context)
@@ -240,7 +247,7 @@ class Run:
         if role not in self.parts:
             began = time.perf_counter()
             try:
-                self._load(role)
+                self.load_part(role)
             except InputError as error:
                 raise PartError(f"the {role} could not be loaded: {error}", error.traceback) from error
             self._resumed += time.perf_counter() - began

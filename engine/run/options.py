@@ -42,7 +42,7 @@ def one_of(*choices: str) -> Callable[[str], str]:
     return parse
 
 
-def _switch(text: str) -> bool:
+def switch(text: str) -> bool:
     return one_of("on", "off")(text) == "on"
 
 
@@ -82,7 +82,7 @@ OPTIONS = {
     "max_depth": OptionInfo(
         "depth", "The longest plan to consider.", _COUNT, (None, 4, 8, 12, 16, 24, 48), "auto", widens=True
     ),
-    "memory": OptionInfo("memory", "Never step back into a state already visited.", _switch, (True, False)),
+    "memory": OptionInfo("memory", "Never step back into a state already visited.", switch, (True, False)),
     "width": OptionInfo(
         "width", "How many states each layer keeps.", _COUNT, (1, 2, 3, 4, 6, 8, 16, 32, 64), widens=True
     ),
@@ -127,7 +127,7 @@ OPTIONS = {
     "transpositions": OptionInfo(
         "transpositions",
         "Do not search again below a state that is already in the tree, unless by a shorter way.",
-        _switch,
+        switch,
         (False, True),
     ),
     "slack": OptionInfo(

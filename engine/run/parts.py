@@ -12,10 +12,11 @@ from ..game24.problem import Game24
 from ..game24.value import closeness_value
 from ..guides import blocks, custom, oracles, rules
 from ..guides.protocols import ValueQuery
-from ..guides.user_code import load_function
+from ..guides.user_code import load_function, place_of
 from ..nets.card import SUFFIX, read_card, shipped_path, user_folder
 from ..nets.recipe import FAMILY_NAMES
 from ..nets.sequence.alphabet import LETTERS
+from ..puzzle.exploration import why_unknown
 from ..puzzle.protocol import Puzzle
 from ..stopping import Stop
 from ..world.problem import Problem
@@ -80,12 +81,9 @@ def look_up(role: str, name: str) -> Part:
     if prefix == "hf" and argument:
         return _language_model(role, argument)
 
-    file, _, function = name.rpartition(":")
-    if file.endswith(".py"):
-        return _function(role, Path(os.path.expanduser(file)), function)
+    if place := place_of(name):
+        return _function(role, place.path, place.name or role)
     path = Path(os.path.expanduser(name))
-    if name.endswith(".py"):
-        return _function(role, path, role)
     if name.endswith(SUFFIX):
         return _checkpoint(role, path)
     for checkpoint in (user_folder() / f"{name}{SUFFIX}", path):
@@ -128,6 +126,8 @@ def why_unfit(role: str, name: str, problem: Puzzle) -> str | None:
         return f"the {name} {role} knows only {part.kind}, not {problem.kind}"
     if part.needs_solver and problem.solver is None:
         return f"the {name} {role} needs the true distance, which is unknown for {problem.kind}"
+    if part.needs_solver and (reason := why_unknown(problem, everywhere=True)):
+        return f"the {name} {role} needs the true distance, which is unknown for {problem.kind}: {reason}"
     if part.max_blocks and problem.size > part.max_blocks:
         limit = f"the {name} {role} takes at most {part.max_blocks} blocks"
         return f"{limit} and this problem has {problem.size:,}; choose {_ALTERNATIVES[role]} instead"

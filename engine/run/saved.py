@@ -15,8 +15,10 @@ from ..search.events import Phase
 from ..search.task import Options, Reason
 from .answers import Edits
 from .driver import RULES, Run
+from .own_puzzle import check_savable
+from .own_search import search_for
 from .parts import FAMILIES, NO_WATCHER, ROLES, SAVED, named_by_file
-from .puzzles import DEFAULT_KIND, READERS
+from .puzzles import DEFAULT_KIND, reader_for
 from .settings import Settings
 from .tape import Tape, read_state, read_value, write_state, write_tape, write_value
 
@@ -37,6 +39,7 @@ class SavedRun(NamedTuple):
 
 @rare_collections()
 def save_run(path: Path, run: Run, watched: Predictions | None = None) -> None:
+    check_savable(run.tree)
     start, goal = run.problem.written()
     names = {role: run.settings.part(role).removeprefix(f"{SAVED}:") for role in (*ROLES, "watch")}
     names |= {role: f"given {role}" for role in run.given}
@@ -64,11 +67,14 @@ def save_run(path: Path, run: Run, watched: Predictions | None = None) -> None:
 
 @rare_collections()
 def load_run(path: Path, parts: Mapping[str, str] | None = None) -> SavedRun:
-    """Open a run file. `parts` names, by role, what to go on with: a file's own names never load code."""
+    """Open a run file. `parts` names what to go on with: a file's own names never load code.
+
+    Its keys are the roles, "watch", and for a user's own code "search" and "puzzle".
+    """
     with naming(path):
         document = _read_document(path)
         try:
-            problem = _problem(document["problem"])
+            problem = _problem(document["problem"], (parts or {}).get("puzzle"))
             settings = _settings(document["settings"], parts or {})
         except InputError:
             raise
@@ -101,11 +107,9 @@ def _read_document(path: Path) -> Document:
     return document
 
 
-def _problem(stored: Document) -> Puzzle:
-    kind = stored.get("puzzle", DEFAULT_KIND)
-    if kind not in READERS:
-        raise InputError(f"the run is of a puzzle that this blockstep does not know, {repr(kind)[:40]}")
-    return READERS[kind](stored["start"], stored["goal"], str(stored["name"]))
+def _problem(stored: Document, named_again: str | None) -> Puzzle:
+    reader = reader_for(stored.get("puzzle", DEFAULT_KIND), named_again)
+    return reader(stored["start"], stored["goal"], str(stored["name"]))
 
 
 def _settings(stored: Document, parts: Mapping[str, str]) -> Settings:
@@ -116,7 +120,9 @@ def _settings(stored: Document, parts: Mapping[str, str]) -> Settings:
     # The replay does not need the family, which only says what `auto` would stand for from here on.
     family = stored["family"] if stored["family"] in FAMILIES else Settings.family
     options = Options(**stored["options"])
-    return Settings(stored["search"], seed=int(stored["seed"]), family=family, options=options, **{**names, **parts})
+    names |= {role: parts[role] for role in names if role in parts}
+    search = search_for(stored["search"], parts.get("search"))
+    return Settings(search, seed=int(stored["seed"]), family=family, options=options, **names)
 
 
 def _edits(stored: Document, problem: Puzzle) -> Edits:

@@ -1,10 +1,13 @@
 """The table of searches. What sets a search apart is declared here, and nothing else tests a search's name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from enum import Enum, auto
+from pathlib import Path
+from typing import Any
 
 from ..errors import InputError
+from ..puzzle.exploration import why_unknown
 from ..puzzle.protocol import Puzzle
 from ..search.beam import beam
 from ..search.best_first import astar, best_first, greedy_best_first
@@ -58,6 +61,11 @@ class SearchInfo:
     plan_source: PlanSource = PlanSource.SEARCH
     proves_bounds: bool = False
     """Whether it reports a lower bound, and answers a time limit with its best plan so far."""
+    file: Path | None = None
+    """The user's file, if it is their search. `load_search` fills in this field and the next two."""
+    own_options: Mapping[str, Any] = frozendict()
+    """An `OptionInfo` for each option that it declares for itself."""
+    own_defaults: Mapping[str, Any] = frozendict()
 
     def parts_asked(self, options: Options) -> tuple[str, ...]:
         return self.asks_for(options) if self.asks_for else self.asks
@@ -79,6 +87,8 @@ def _beam_asks_for(options: Options) -> tuple[str, ...]:
 def _check_solver(problem: Puzzle, options: Options) -> None:
     if problem.solver is None:
         raise InputError(f"the {problem.kind} puzzle has no exact solver")
+    if reason := why_unknown(problem):
+        raise InputError(f"the shortest plan is unknown for {problem.kind}: {reason}")
 
 
 def _check_moves(problem: Puzzle, options: Options) -> None:

@@ -2,13 +2,17 @@
 
 import math
 from collections.abc import Container
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..errors import InputError
+from ..guides.user_code import place_of
 from ..puzzle.protocol import Puzzle
 from ..search.task import Options
-from .options import OPTIONS, spell
+from ..wording import listed
+from ..world.problem import Problem
+from .options import OPTIONS, OptionInfo, spell
+from .own_search import load_search
 from .parts import FAMILIES, NO_WATCHER, ROLES, check_fits, default_part, look_up
 from .searches import SEARCHES, PlanSource, SearchInfo
 
@@ -33,6 +37,9 @@ class Settings:
     options: Options = field(default_factory=Options)
 
     def __post_init__(self) -> None:
+        if self.search not in SEARCHES and place_of(self.search):
+            name = self.search[:200]
+            raise InputError(f"the search {name} is code, which runs only if you name it yourself: add --search {name}")
         if self.search not in SEARCHES:
             raise InputError(f"there is no search named {self.search[:40]!r}; choose from {', '.join(SEARCHES)}")
         if self.family not in FAMILIES:
@@ -42,8 +49,13 @@ class Settings:
                 look_up(role, self.part(role))
         if self.watch not in (AUTO, NO_WATCHER):
             look_up("world", self.watch)
-        for option in fields(self.options):
-            _check_option(option.name, getattr(self.options, option.name))
+        for name, info in OPTIONS.items():
+            _checked_option(info, getattr(self.options, name))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Load the user's search in a worker process, which was sent these settings by one that had loaded it."""
+        vars(self).update(state)
+        load_search(self.search)
 
     @property
     def info(self) -> SearchInfo:
@@ -76,8 +88,29 @@ class Settings:
         changes: dict[str, Any] = {role: name}
         return replace(self, **changes)
 
+    def option_info(self, name: str) -> OptionInfo:
+        """Describe an option. One that the search declares for itself hides ours of the same name."""
+        info: OptionInfo | None = self.info.own_options.get(name, OPTIONS.get(name))
+        if info is None:
+            raise InputError(f"{self.search} has no option {name[:40]!r}; it has {listed(self.option_names, 20)}")
+        return info
+
+    def option(self, name: str) -> Any:
+        """Give the value of an option: one of ours, or of the search's own."""
+        if name in self.info.own_options:
+            return self.options.own.get(name, self.info.own_defaults[name])
+        return getattr(self.options, name)
+
     def with_option(self, name: str, value: Any) -> Settings:
+        if name in self.info.own_options:
+            own = {**self.options.own, name: _checked_option(self.option_info(name), value)}
+            return replace(self, options=replace(self.options, own=own))
         return replace(self, options=replace(self.options, **{name: value}))
+
+    def with_typed_option(self, name: str, text: str) -> Settings:
+        """Set an option from what the user typed."""
+        name = name.replace("-", "_")
+        return self.with_option(name, _checked_option(self.option_info(name), text))
 
     def filled(self, role: str, problem: Puzzle) -> str:
         """Give the part's name, with `auto` decided for this problem."""
@@ -95,7 +128,8 @@ class Settings:
         policy = self.filled("policy", problem)
         value = self.filled("value", problem)
         watch = self.filled("watch", problem) if self.world == "simulator" else self.world
-        options = self._sized_options(problem.size, policy, value)
+        own = {name: _checked_option(info, self.option(name)) for name, info in self.info.own_options.items()}
+        options = replace(self._sized_options(problem, policy, value), own=own)
         settings = replace(self, policy=policy, value=value, watch=watch, options=options)
 
         for role in settings.roles:
@@ -108,10 +142,13 @@ class Settings:
                 check(problem, options)
         return settings
 
-    def _sized_options(self, size: int, policy: str, value: str) -> Options:
+    def _sized_options(self, problem: Puzzle, policy: str, value: str) -> Options:
         """Give the options, with a default that suits the problem's size for each one that was left out."""
+        size = problem.size
         is_small = size <= _SMALL_SIZE
         budget = 200 if is_small else 40 * size
+        if problem.kind != Problem.kind:  # no trained model guides the search
+            budget = max(budget, _UNGUIDED_BUDGET)
         defaults: dict[str, Any] = {"inner_budget": budget, "rollout": 2 * size}
         if not self.info.self_limiting:
             defaults["budget"] = budget
@@ -138,10 +175,10 @@ class Settings:
         return replace(self.options, **left_out)
 
 
-def _check_option(name: str, value: object) -> None:
+def _checked_option(info: OptionInfo, value: object) -> object:
     if value is None:
-        return
+        return None
     try:
-        OPTIONS[name].parse(spell(value))
+        return info.parse(spell(value))
     except InputError as error:
-        raise InputError(f"{OPTIONS[name].label} {error}") from None
+        raise InputError(f"{info.label} {error}") from None

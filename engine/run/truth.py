@@ -145,7 +145,10 @@ class Truth:
         if self._solver is None:
             return _exactly(0) if self.problem.is_goal(state) else UNKNOWN
         if self._solver.instant:
-            return _exactly(best_solution(self.problem, state).lower_bound)
+            solution = best_solution(self.problem, state)
+            if solution.lower_bound < solution.upper_bound:  # a world model left the part that the solver knows
+                return Distance(solution.lower_bound, solution.upper_bound)
+            return _exactly(solution.lower_bound)
         bounds: Distance = self._solver.bounds(state)
         return bounds
 

@@ -1,7 +1,7 @@
 """What a search is given and what it returns, and the steps that several searches share."""
 
 import math
-from collections.abc import Callable, Container, Generator, Iterable, Sequence
+from collections.abc import Callable, Container, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import islice
@@ -41,6 +41,11 @@ class Options:
     inner: str = "astar"
     inner_budget: int | None = None
     moves: str | None = None
+    own: Mapping[str, Any] = frozendict()
+    """The options that a user's search declares for itself."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "own", frozendict(self.own))  # so that options can be hashed
 
 
 @dataclass(frozen=True)
