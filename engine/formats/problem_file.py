@@ -28,10 +28,10 @@ _COMMENT_LINE = re.compile(r"^[ \t]*[#;].*", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Source:
+class Source[Posed = Problem]:
     """A problem, and the PDDL dialect that it came in, if any."""
 
-    problem: Problem
+    problem: Posed
     dialect: Dialect | None = None
     files: tuple[Path, ...] = field(default=(), compare=False)
     """The files that it was read from: the problem's, and then the domain's, whether that was given or found."""

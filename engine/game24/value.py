@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from fractions import Fraction
 
 from .problem import Game24
 from .rules import Numbers, exact, legal_moves, result_of
@@ -18,5 +19,6 @@ def closeness_value(queries: Sequence[tuple[Game24, Numbers]]) -> list[float]:
 def _closeness(state: Numbers, goal: str) -> float:
     if len(state) < 2:
         return 0.0 if state == (goal,) else math.inf
-    gap = min(abs(result_of(move) - exact(goal)) for move in legal_moves(state))
-    return len(state) - 1 + _MOVES_PER_GAP * float(min(gap, _WIDEST_GAP))
+    gaps = [abs(result_of(move) - exact(goal)) for move in legal_moves(state)]
+    gap = min(*gaps, Fraction(_WIDEST_GAP))
+    return len(state) - 1 + _MOVES_PER_GAP * float(gap)

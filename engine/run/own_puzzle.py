@@ -139,7 +139,7 @@ class OwnPuzzle:
 
     def read_plan(self, text: str) -> list[Move]:
         """Read moves from the start, parted by semicolons. Each is found by its name among the legal moves."""
-        plan = []
+        plan: list[Move] = []
         state = self.start
         for name in filter(None, map(str.strip, text.replace("\n", ";").split(";"))):
             legal = {self.show_move(move): move for move in self.moves(state)}

@@ -21,6 +21,8 @@ _SMALL_SIZE = 12
 """Up to this size, the defaults are the usual textbook ones."""
 _ALL_MOVES_SIZE = 30
 """Up to this size, a search tries every move by default."""
+_UNGUIDED_BUDGET = 1000
+"""Enough to expand every state of a Game of 24 that has a move."""
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,6 @@ class Settings:
 
     def with_typed_option(self, name: str, text: str) -> Settings:
         """Set an option from what the user typed."""
-        name = name.replace("-", "_")
         return self.with_option(name, _checked_option(self.option_info(name), text))
 
     def filled(self, role: str, problem: Puzzle) -> str:

@@ -31,8 +31,11 @@ def grid(base: Settings, axes: Mapping[str, Sequence[Any]]) -> list[tuple[dict[s
 
 
 def _applied(base: Settings, chosen: Mapping[str, Any]) -> Settings:
-    options = replace(base.options, **{name: value for name, value in chosen.items() if name in OPTIONS})
-    return replace(base, options=options, **{name: value for name, value in chosen.items() if name not in OPTIONS})
+    settings = replace(base, **{name: value for name, value in chosen.items() if name in ("search", *ROLES)})
+    for name, value in chosen.items():
+        if name in OPTIONS or name in settings.info.own_options:
+            settings = settings.with_option(name, value)
+    return settings
 
 
 def _check_used(combinations: Sequence[tuple[dict[str, Any], Settings]], axes: Mapping[str, object]) -> list[str]:
@@ -79,7 +82,10 @@ def study(
         label = ", ".join(
             [
                 settings.search,
-                *(f"{name if name in ROLES else OPTIONS[name].label} {spell(value)}" for name, value in varied),
+                *(
+                    f"{name if name in ROLES else settings.option_info(name).label} {spell(value)}"
+                    for name, value in varied
+                ),
             ]
         )
         for problems in sets:

@@ -9,6 +9,7 @@ from pathlib import Path
 from ..nets.card import SUFFIX, shipped_path
 from ..run.parts import look_up
 from .design import Study
+from .trials import Trials
 lazy from ..nets import pretrained
 
 _ENGINE = Path(__file__).parent.parent
@@ -31,6 +32,9 @@ class Fingerprint:
                 if Path(model).is_dir():  # on the Hub, the commit stands for the content
                     files.update(file.resolve() for file in Path(model).iterdir() if file.is_file())
             elif file := look_up(role, name).file:
+                files.update(files_behind(file))
+        for experiment in study.experiments:
+            if isinstance(experiment, Trials) and (file := experiment.settings.info.file):
                 files.update(files_behind(file))
         self._times = {file: _change_time(file) for file in files}
         self._digests = {file: _digest(file) for file in sorted(files)}

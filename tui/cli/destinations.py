@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ...engine.errors import InputError
 from ...engine.formats.files import read_beginning
+lazy from ...engine.guides.user_code import place_of
 lazy from ...engine.run.parts import ROLES, look_up
 
 _BYTES_EXAMINED = 2**20
@@ -53,6 +54,10 @@ def inputs_of(arguments: Namespace) -> Iterator[Path]:
     given = vars(arguments)
     yield from given.get("files", ())
     yield from (given[name] for name in ("domain", "plan") if given.get(name))
+    searches = given.get("search") or []
+    for name in [given.get("puzzle") or "", *([searches] if isinstance(searches, str) else searches)]:
+        if place := place_of(name):
+            yield place.path
     for option, role in [*zip(ROLES, ROLES, strict=True), ("watch", "world")]:
         names = given.get(option) or []
         for name in [names] if isinstance(names, str) else names:  # a study takes a list of parts

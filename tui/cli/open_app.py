@@ -10,7 +10,6 @@ import signal
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,6 +19,7 @@ lazy import multiprocessing
 from ...engine.errors import InputError
 from ...engine.formats.problem_file import Source
 from ...engine.run.gallery import OPENING
+from ...engine.run.puzzles import DEFAULT_KIND
 from ..launch.problem_arguments import add_problem_arguments, only_problem
 from ..launch.run_arguments import add_run_arguments, saved_run, settings_from
 from . import COMMANDS
@@ -57,10 +57,14 @@ def session_from(arguments: Namespace) -> tuple[Session, Playback | None]:
         source, settings = only_problem(arguments), settings_from(arguments, OPENING.settings)
         if arguments.plan and source is None:
             raise InputError("--plan needs the problem that the plan is for")
+        if arguments.plan and arguments.puzzle not in (None, DEFAULT_KIND):
+            raise InputError("--plan takes only Blocksworld; to play other moves, use --search rollout --moves")
         source = source or Source(OPENING.problem)
         if arguments.plan:
             playback = playback_of_file(source.problem, arguments.plan.name, load_plan(arguments.plan, source))
-        problem = replace(source.problem, name=arguments.name) if arguments.name else source.problem
+        problem = source.problem
+        if arguments.name:
+            problem = problem.starting_at(problem.start, arguments.name)
         session = Session(Run(problem, settings), settings)
     return session, playback
 

@@ -15,13 +15,16 @@ from typing import Any, NamedTuple
 
 from ...engine.errors import InputError, UnsolvableError
 from ...engine.formats.files import write_atomically
+from ...engine.puzzle.exploration import Explorer
+from ...engine.puzzle.protocol import Plan, Puzzle
 from ...engine.run.options import OPTIONS, real_number, whole_number
+from ...engine.run.own_puzzle import is_plain
 from ...engine.run.parts import ROLES
+from ...engine.run.puzzles import DEFAULT_KIND
 from ...engine.run.settings import Settings
 from ...engine.search.task import Reason
 from ...engine.signals import unwinding_on_stops
 from ...engine.wording import listed, printable
-from ...engine.world.notation import Notation
 from ..launch.problem_arguments import Given, add_problem_arguments, given_problems
 from ..launch.run_arguments import add_run_arguments, settings_from
 from . import streams
@@ -35,6 +38,8 @@ lazy from ...engine.run.saved import save_run
 lazy from ...engine.workers import in_workers
 
 DEFAULTS = Settings("greedy", family="relational")
+_WITHOUT_MODELS = Settings("best-first")
+"""The default for a puzzle that has no trained policy, which greedy search would need."""
 
 
 class Wishes(NamedTuple):
@@ -65,7 +70,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--plan-out", type=Path, metavar="FILE", help="write the plan, in the problem's own actions")
     parser.add_argument("--save", type=Path, metavar="FILE", help="write the run, to open in the app or to export")
     parser.add_argument("--diagnose", action="store_true", help="say where it went wrong, and which part is to blame")
-    parser.add_argument("--traceback", action="store_true", help="print the whole traceback if your own part fails")
+    parser.add_argument("--traceback", action="store_true", help="print the whole traceback if your own code fails")
     parser.add_argument(
         "--time-limit",
         type=checked(real_number(0.001, 1e9)),
@@ -78,10 +83,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    settings, problems = settings_from(arguments, DEFAULTS), given_problems(arguments)
+    is_blocksworld = arguments.puzzle in (None, DEFAULT_KIND)
+    settings = settings_from(arguments, DEFAULTS if is_blocksworld else _WITHOUT_MODELS)
+    problems = given_problems(arguments)
     first = list(islice(problems, 2))
     if not first:
-        raise InputError("give a problem: a file, --start with --goal, or --random")
+        ways = "a file, --start with --goal, or --random" if is_blocksworld else "--start '4 9 10 13' or --random"
+        raise InputError(f"give a problem: {ways}")
     if (arguments.plan_out or arguments.save) and len(first) > 1:
         raise InputError(f"{'--save' if arguments.save else '--plan-out'} takes one problem")
     check_outputs(inputs_of(arguments), [(arguments.plan_out, PLAN), (arguments.save, RUN)])
@@ -100,7 +108,7 @@ def _mention_unused_options(arguments: Namespace, settings: Settings) -> None:
     used = (*settings.roles, *settings.option_names)
     given = [name for name in (*ROLES, *OPTIONS) if getattr(arguments, name) is not None]
     unused = [f"--{name.replace('_', '-')}" for name in given if name not in used]
-    if not unused:
+    if not unused or settings.info.file:  # what the user's own search reads is not known for sure
         return
     names = listed(unused, most=len(unused))
     if arguments.search is None:
@@ -137,14 +145,14 @@ def _deliver(report: Report, arguments: Namespace) -> None:
 def solve(given: Given, settings: Settings, wishes: Wishes) -> Report:
     """Read one problem and search it. Bad input is reported, not raised, so that the other problems still run."""
     try:
-        source = given.load()
-        search = Run(
-            source.problem, settings, time_limit=wishes.time_limit, record=bool(wishes.save or wishes.diagnose)
-        )
-        with redirect_stdout(sys.stderr):  # a user's part may print, and standard output is for results
+        with redirect_stdout(sys.stderr):  # the user's code may print, and standard output is for results
+            source = given.load()
+            record = bool(wishes.save or wishes.diagnose)
+            search = Run(source.problem, settings, time_limit=wishes.time_limit, record=record)
             search.load()
             result = search.finish()
             diagnosis = diagnose(search, seconds=wishes.time_limit) if wishes.diagnose else None
+            report = _result_report(given.label, search, result)
         if wishes.save:
             save_run(wishes.save, search)
     except UnsolvableError as error:
@@ -153,18 +161,35 @@ def solve(given: Given, settings: Settings, wishes: Wishes) -> Report:
         message = str(error) if str(error).startswith(given.label) else f"{given.label[:80]}: {error}"
         return Report({"problem": given.label, "error": str(error)}, message, BAD_INPUT, traceback=error.traceback)
 
-    report = _result_report(given.label, search, result)
     if diagnosis:
+        report.notices += _about_the_truth(source.problem)
         paragraphs = diagnosis.paragraphs()
         report.fields["diagnosis"] = {"blamed": diagnosis.blamed}
         for heading, words in paragraphs:
             report.fields["diagnosis"][heading.lower()] = words
             report.text += f"\n  {heading + ':':8}{printable(words)}"
     if wishes.plan_file and result.plan is not None:
-        report.plan_file = format_plan(source, result.plan)
+        is_pddl = source.dialect is not None
+        report.plan_file = (
+            format_plan(source, result.plan) if is_pddl else f"{source.problem.write_plan(result.plan)}\n"
+        )
         if source.dialect and not source.dialect.from_domain:
             report.notices += ("No domain file was found, so the plan uses the usual action names.",)
     return report
+
+
+def _about_the_truth(problem: Puzzle) -> tuple[str, ...]:
+    solver = problem.solver
+    if isinstance(solver, Explorer) and solver.why_incomplete:
+        return (f"Some true distances are only bounded, or unknown: {solver.why_incomplete}.",)
+    return ()
+
+
+def _for_json(problem: Puzzle, plan: Plan | None) -> list[Any] | None:
+    """Give the moves as they are. One that JSON cannot hold is given by its name."""
+    if plan is None:
+        return None
+    return [move if is_plain(move) else problem.show_move(move) for move in plan]
 
 
 def _unsolvable_report(label: str, settings: Settings, error: UnsolvableError) -> Report:
@@ -190,7 +215,7 @@ def _result_report(label: str, search: Run, result: Result) -> Report:
         "problem": label,
         "solved": result.solved,
         "reason": result.reason,
-        "plan": plan,
+        "plan": _for_json(search.problem, plan),
         "moves": None if plan is None else len(plan),
         "expansions": result.expansions,
         "seconds": round(result.seconds, 6),
@@ -209,8 +234,8 @@ def _result_report(label: str, search: Run, result: Result) -> Report:
     if result.detail:
         fields["detail"] = result.detail
     if result.attempted and not result.solved:
-        fields["failed_plan"] = result.attempted
+        fields["failed_plan"] = _for_json(search.problem, result.attempted)
     if plan:
-        text += f"\n  {Notation.for_blocks(search.problem.blocks).plan(plan)}"
+        text += f"\n  {search.problem.write_plan(plan)}"
     status = OK if result.solved else FAILED
     return Report(fields, text, status, search.problem.notices, traceback=result.traceback)

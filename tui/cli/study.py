@@ -16,9 +16,9 @@ from typing import Any
 from ...engine.errors import InputError
 from ...engine.formats.problem_file import load_problem
 from ...engine.nets.recipe import FAMILY_NAMES
-from ...engine.run.options import OPTIONS, one_of, whole_number
+from ...engine.run.options import OPTIONS, whole_number
+from ...engine.run.own_search import load_search
 from ...engine.run.parts import ROLES
-from ...engine.run.searches import SEARCHES
 from ...engine.run.settings import Settings
 from ...engine.studies import custom
 from ...engine.studies.catalogue import PROBLEMS, STUDIES, named_study
@@ -26,10 +26,11 @@ from ...engine.studies.design import Study
 from ...engine.studies.trials import Generated, Listed
 from ...engine.world.problem import Problem
 from ...engine.world.state import MAX_BLOCKS
+from ..launch.run_arguments import named_value, search_name
 from .output import checked
 from .sweeping import add_sweep_arguments, run_study
 
-_AXES: dict[str, Callable[[str], Any]] = {"search": one_of(*SEARCHES)} | dict.fromkeys(ROLES, str)
+_AXES: dict[str, Callable[[str], Any]] = {"search": search_name} | dict.fromkeys(ROLES, str)
 _AXES |= {name: info.parse for name, info in OPTIONS.items() if name != "moves"}
 _CUSTOM_SIZES = (5, 6, 7)
 
@@ -54,19 +55,35 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--traceback", action="store_true", help="print the first traceback if your own part fails")
     for name, parse in _AXES.items():
         group.add_argument(f"--{name.replace('_', '-')}", type=_list_of(parse), action="extend", metavar="A,B")
+    group.add_argument(
+        "--option", type=checked(named_value), action="append", metavar="NAME=A,B", help="an option of your own search"
+    )
 
 
 def run(arguments: Namespace) -> int:
     axes = {name: list(dict.fromkeys(values)) for name in _AXES if (values := getattr(arguments, name))}
     if arguments.name == "custom":
+        for search in axes.get("search", ()):
+            load_search(search)
+        for name, text in arguments.option or ():
+            axes[name] = _own_values(name, text, axes.get("search", []))
         return run_study(_custom(arguments, axes), arguments, show_traceback=arguments.traceback)
-    for name in (*_AXES, "folder"):
+    for name in (*_AXES, "folder", "option"):
         if getattr(arguments, name):
             raise InputError(f"--{name.replace('_', '-')} goes with study custom")
     problems = arguments.problems or PROBLEMS
     return run_study(
         named_study(arguments.name, problems, arguments.seed, arguments.family, arguments.blocks or ()), arguments
     )
+
+
+def _own_values(name: str, text: str, searches: list[str]) -> list[Any]:
+    """Read the list of values for an option that one of the user's searches declares."""
+    for settings in map(Settings, searches):
+        if name in settings.info.own_options:
+            values = [settings.with_typed_option(name, word.strip()).option(name) for word in text.split(",")]
+            return list(dict.fromkeys(values))
+    raise InputError(f"no search in this study has an option of its own named {name[:40]!r}")
 
 
 def _custom(arguments: Namespace, axes: dict[str, list[Any]]) -> Study:

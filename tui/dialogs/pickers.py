@@ -10,7 +10,7 @@ from textual.binding import BindingType
 
 from ...engine.errors import InputError
 from ...engine.run import parts
-from ...engine.run.options import OPTIONS, spell, whole_number
+from ...engine.run.options import spell, whole_number
 from ...engine.run.parts import NO_WATCHER
 from ...engine.run.searches import SEARCHES
 from ...engine.run.settings import Settings
@@ -149,13 +149,13 @@ class SearchPicker(Picker):
         settings = self.settings
 
         def option(name: str) -> Field:
-            info = OPTIONS[name]
+            info = settings.option_info(name)
             return Field(
                 info.label,
-                getattr(settings.options, name),
+                settings.option(name),
                 info.suggestions,
                 info.summary,
-                lambda value: replace(settings, options=replace(settings.options, **{name: value})),
+                partial(settings.with_option, name),
                 lambda value: info.unset if value is None else spell(value),
                 info.parse,
             )

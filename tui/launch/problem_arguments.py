@@ -4,22 +4,27 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...engine.errors import InputError
-from ...engine.formats.notation import read_problem
 from ...engine.formats.problem_file import Source, load_problem
+from ...engine.game24.problem import Game24
+from ...engine.guides.user_code import place_of
 from ...engine.run.options import whole_number
-from ...engine.world.generate import seeded_problem
+from ...engine.run.puzzles import DEFAULT_KIND, RandomProblems, checked_kind, typed_problem
 from ...engine.world.state import MAX_BLOCKS
 from ..cli.output import checked
+
+_NO_SIZE = -1
+"""What `--random` holds when no number follows it."""
+_FIRST_GAME = "4 9 10 13"
 
 
 class Given(NamedTuple):
     """A problem that has not been read yet, so that one bad file need not stop the others."""
 
     label: str
-    load: Callable[[], Source]
+    load: Callable[[], Source[Any]]
 
 
 def add_domain(parser: ArgumentParser) -> None:
@@ -28,14 +33,29 @@ def add_domain(parser: ArgumentParser) -> None:
     )
 
 
+def add_puzzle(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--puzzle",
+        type=checked(checked_kind),
+        metavar="NAME",
+        help="blocksworld (the default), 24, or your own as file.py:name",
+    )
+
+
 def add_problem_arguments(parser: ArgumentParser, *, several: bool = False) -> None:
     parser.add_argument("files", nargs="*", type=Path, metavar="FILE", help="a problem, as PDDL or text")
     add_domain(parser)
+    add_puzzle(parser)
     group = parser.add_argument_group("a problem without a file")
-    group.add_argument("--start", metavar="STATE", help="towers from bottom to top, such as 'ac;b'")
+    group.add_argument("--start", metavar="STATE", help="towers from bottom to top, such as 'ac;b', or '4 9 10 13'")
     group.add_argument("--goal", metavar="GOAL", help="such as abc; *ab lets a stand anywhere")
     group.add_argument(
-        "--random", type=checked(whole_number(2, MAX_BLOCKS)), metavar="BLOCKS", help="a uniformly random problem"
+        "--random",
+        type=checked(whole_number(2, MAX_BLOCKS)),
+        nargs="?",
+        const=_NO_SIZE,
+        metavar="BLOCKS",
+        help="a uniformly random problem; only Blocksworld needs the number",
     )
     if several:
         group.add_argument(
@@ -46,34 +66,60 @@ def add_problem_arguments(parser: ArgumentParser, *, several: bool = False) -> N
     )
 
 
-def _typed(start: str, goal: str) -> Source:
-    return Source(read_problem(start, goal))
+def _typed(kind: str, start: str | None, goal: str | None) -> Source[Any]:
+    return Source(typed_problem(kind, start, goal))
 
 
-def _random(blocks: int, seed: int, index: int) -> Source:
-    return Source(seeded_problem(blocks, seed, index))
+def _drawn(problems: RandomProblems, index: int) -> Source[Any]:
+    return Source(problems(index))
+
+
+def random_problems(arguments: Namespace, blocks: int | None = None) -> RandomProblems:
+    """Give the source of random problems that `--puzzle` and `--seed` ask for."""
+    kind = arguments.puzzle or DEFAULT_KIND
+    if kind == DEFAULT_KIND:
+        if blocks is None:
+            raise InputError("--random needs the number of blocks")
+        return RandomProblems(kind, arguments.seed, blocks)
+    if blocks is not None and (kind, blocks) != (Game24.kind, Game24.size):
+        raise InputError(f"the puzzle {kind} has no sizes to choose from, so leave out the {blocks}")
+    return RandomProblems(kind, arguments.seed)
 
 
 def given_problems(arguments: Namespace) -> Iterator[Given]:
+    kind = arguments.puzzle or DEFAULT_KIND
+    start, goal = arguments.start, arguments.goal
     count = getattr(arguments, "count", None)
-    if (arguments.start is None) != (arguments.goal is None):
+    if kind == DEFAULT_KIND and (start is None) != (goal is None):
         raise InputError("--start and --goal go together")
+    if start is None and goal is not None:
+        raise InputError("--goal goes with --start")
     if count and not arguments.random:
         raise InputError("--count goes with --random")
     if arguments.domain and not arguments.files:
         raise InputError("--domain goes with a PDDL problem file")
+    if kind != DEFAULT_KIND and arguments.files:
+        raise InputError(f"a problem file holds Blocksworld; give a problem of {kind} with --start or --random")
+
     for path in arguments.files:
         yield Given(str(path), partial(load_problem, path, arguments.domain))
-    if arguments.start is not None:
-        yield Given(f"{arguments.start} to {arguments.goal}", partial(_typed, arguments.start, arguments.goal))
+    if start is not None:
+        label = start if goal is None else f"{start} to {goal}"
+        yield Given(label, partial(_typed, kind, start, goal))
+    elif place_of(kind) and not arguments.random:
+        yield Given(kind, partial(_typed, kind, None, None))
     if arguments.random:
-        blocks, seed = arguments.random, arguments.seed
+        problems = random_problems(arguments, None if arguments.random == _NO_SIZE else arguments.random)
+        prefix = f"random-{problems.blocks}" if problems.blocks else "random"
         for index in range(count or 1):
-            yield Given(f"random-{blocks}-{seed}-{index}", partial(_random, blocks, seed, index))
+            yield Given(f"{prefix}-{problems.seed}-{index}", partial(_drawn, problems, index))
 
 
-def only_problem(arguments: Namespace) -> Source | None:
+def only_problem(arguments: Namespace) -> Source[Any] | None:
+    """Read the one problem that the arguments give. `--puzzle 24` by itself gives an example."""
     given = list(given_problems(arguments))
     if len(given) > 1:
         raise InputError(f"give one problem, not {len(given)}: {', '.join(each.label for each in given[:3])}")
-    return given[0].load() if given else None
+    if given:
+        return given[0].load()
+    return _typed(Game24.kind, _FIRST_GAME, None) if arguments.puzzle == Game24.kind else None

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from ...engine.errors import InputError
 from ...engine.formats.files import is_json
+from ...engine.guides.user_code import place_of
 from ...engine.run.options import OPTIONS, one_of, spell
+from ...engine.run.own_search import load_search
 from ...engine.run.searches import SEARCHES
 from ...engine.run.settings import Settings
 from ..cli.output import checked
@@ -14,16 +16,31 @@ lazy from ...engine.run.saved import SavedRun, load_run
 _YOUR_OWN = "a trained model's name or path, or file.py:function"
 _PARTS = {
     "policy": f"sequence, relational, uniform, exact, hf:MODEL, {_YOUR_OWN}",
-    "value": f"sequence, relational, exact, misplaced, noisy:SIGMA, shuffled[:VALUE], {_YOUR_OWN}",
+    "value": f"sequence, relational, exact, misplaced, closeness, blind, noisy:SIGMA, shuffled[:VALUE], {_YOUR_OWN}",
     "world": f"simulator (the default), sequence, relational, hf:MODEL, {_YOUR_OWN}",
 }
 _ALIASES = {"top": ["--top-b"], "max_depth": ["--depth"]}
 
 
+def search_name(text: str) -> str:
+    """Check the form of a search's name. The user's own is not loaded yet, because a script needs consent first."""
+    if place_of(text):
+        return text
+    return one_of(*SEARCHES, "file.py:name")(text)
+
+
+def named_value(text: str) -> tuple[str, str]:
+    """Read `NAME=VALUE`."""
+    name, equals, value = text.partition("=")
+    if not (name and equals):
+        raise InputError(f"must be NAME=VALUE, not {text[:40]!r}")
+    return name.strip().replace("-", "_"), value.strip()
+
+
 def add_run_arguments(parser: ArgumentParser, defaults: Settings) -> None:
     group = parser.add_argument_group("the search and its parts")
-    searches = f"{', '.join(SEARCHES)} (default: {defaults.search})"
-    group.add_argument("--search", type=checked(one_of(*SEARCHES)), metavar="NAME", help=searches)
+    searches = f"{', '.join(SEARCHES)}, or your own as file.py:name (default: {defaults.search})"
+    group.add_argument("--search", type=checked(search_name), metavar="NAME", help=searches)
     for role, names in _PARTS.items():
         group.add_argument(f"--{role}", metavar="NAME", help=names)
     group = parser.add_argument_group("the searches' own options")
@@ -41,20 +58,35 @@ def add_run_arguments(parser: ArgumentParser, defaults: Settings) -> None:
     group.add_argument(
         "--no-memory", dest="memory", action="store_false", default=None, help="the same as --memory off"
     )
+    group.add_argument(
+        "--option",
+        type=checked(named_value),
+        action="append",
+        metavar="NAME=VALUE",
+        help="an option of your own search",
+    )
 
 
 def settings_from(arguments: Namespace, defaults: Settings) -> Settings:
     given = {name: value for name, value in vars(arguments).items() if value is not None}
-    options = replace(defaults.options, **{name: given[name] for name in OPTIONS if name in given})
     named = {name: given[name] for name in ("search", *_PARTS, "watch", "seed") if name in given}
-    return replace(defaults, options=options, **named)
+    load_search(given.get("search", defaults.search))
+    settings = replace(defaults, **named)
+    for name in OPTIONS:
+        if name in given:
+            settings = settings.with_option(name, given[name])
+    for name, text in given.get("option", ()):
+        settings = settings.with_typed_option(name, text)
+    return settings
 
 
 def saved_run(arguments: Namespace) -> SavedRun | None:
-    """The run in the file given, if it is one. Only the parts to go on with may be chosen anew."""
+    """Give the run in the file, if it is one. The parts to go on with, and the user's own code, may be named anew."""
     if len(arguments.files) != 1 or not is_json(arguments.files[0]):
         return None
     given = {name: value for name, value in vars(arguments).items() if value is not None}
-    if fixed := [name for name in ("search", *OPTIONS, "start", "goal", "random", "domain", "plan") if name in given]:
+    if fixed := [name for name in ("option", *OPTIONS, "start", "goal", "random", "domain", "plan") if name in given]:
         raise InputError(f"a saved run has its own problem and settings, so it takes no --{fixed[0].replace('_', '-')}")
-    return load_run(arguments.files[0], {role: given[role] for role in (*_PARTS, "watch") if role in given})
+    return load_run(
+        arguments.files[0], {role: given[role] for role in (*_PARTS, "watch", "search", "puzzle") if role in given}
+    )

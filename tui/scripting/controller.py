@@ -9,6 +9,7 @@ from textual import events
 
 from ...engine.errors import InputError
 from ...engine.formats.files import write_atomically
+from ...engine.guides.user_code import place_of
 from ...engine.run.driver import Run
 from ...engine.run.parts import NO_WATCHER, ROLES, look_up
 from ...engine.run.settings import AUTO
@@ -71,6 +72,9 @@ class Studio:
         self.app.redraw()
 
     def check_consent(self, names: Mapping[str, Any]) -> None:
+        for name in (names.get("search"), names.get("puzzle")) if self.scripted else ():
+            if name and place_of(name) and name not in self.allowed:
+                raise InputError(f"a script cannot load {name}; if you trust it, add --allow {name}")
         for role in (*ROLES, "watch") if self.scripted else ():
             name = names.get(role)
             is_part = name not in (None, AUTO, NO_WATCHER, *self.allowed)

@@ -39,7 +39,10 @@ def open_line(problem: Problem, settings: Settings) -> str:
     named |= {"seed": str(settings.seed)}
     defaults = vars(Options())
     named |= {name: spell(value) for name, value in vars(settings.options).items() if value != defaults[name]}
-    return "open " + " ".join(f"--{name.replace('_', '-')}={shlex.quote(text)}" for name, text in named.items() if text)
+    named.pop("own", None)
+    words = [f"--{name.replace('_', '-')}={shlex.quote(text)}" for name, text in named.items() if text]
+    words += [f"--option={name}={shlex.quote(spell(settings.option(name)))}" for name in settings.info.own_options]
+    return "open " + " ".join(words)
 
 
 class Recorder:

@@ -1,6 +1,6 @@
 """Two runs on one problem, kept at the same number of expansions."""
 
-from ...engine.run.options import OPTIONS, spell
+from ...engine.run.options import spell
 from ...engine.search.tree import Node
 from .session import Session
 
@@ -8,7 +8,7 @@ from .session import Session
 def described(session: Session) -> dict[str, str]:
     """The settings that matter to a run, by label."""
     settings = session.settings
-    options = {OPTIONS[name].label: getattr(settings.options, name) for name in settings.option_names}
+    options = {settings.option_info(name).label: settings.option(name) for name in settings.option_names}
     return {
         "search": settings.info.title,
         **{role: settings.part(role) for role in settings.roles},
