@@ -28,6 +28,7 @@ LAYERS = [
     "run",
     "traces",
     "debug",
+    "thoughts",
     "audit",
     "studies",
     "monkeys",

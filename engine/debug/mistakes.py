@@ -161,7 +161,7 @@ def _bad_pruning(run: Run, truth: Truth, event: Pruning, when: int) -> Iterator[
     if any(is_on_shortest_plan(node, surely=False) for node in event.survivors(frontier, when)):
         return
     estimate = f"value {lost.value:.1f}" if lost.valued_at <= when else f"P {lost.prior:.2f}"
-    figures = f"{estimate}, truly {truth.distance(lost.state)} from the goal"
+    figures = f"{event.rating(lost) or estimate}, truly {truth.distance(lost.state)} from the goal"
     yield Mistake(Kind.PRUNE, lost, f"The last node on a shortest plan was pruned: {name_of(lost)} ({figures}).")
 
 

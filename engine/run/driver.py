@@ -49,6 +49,9 @@ class Run:
     again, and `edits` overrule both. `rules` is older than `RULES` only for a run from an old file.
     """
 
+    is_replay = False
+    """Whether it only replays someone else's log. Then it cannot be saved, branched or run with other settings."""
+
     def __init__(
         self,
         problem: Any,

@@ -39,6 +39,8 @@ class SavedRun(NamedTuple):
 
 @rare_collections()
 def save_run(path: Path, run: Run, watched: Predictions | None = None) -> None:
+    if run.is_replay:
+        raise InputError("this search is a replay of a log; open the log itself to see it again")
     check_savable(run.tree)
     start, goal = run.problem.written()
     names = {role: run.settings.part(role).removeprefix(f"{SAVED}:") for role in (*ROLES, "watch")}

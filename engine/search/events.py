@@ -128,6 +128,10 @@ class Pruning(Event):
     phase = Phase.PRUNE
     chose_move = True
 
+    def rating(self, node: Node) -> str | None:
+        """Give the figure for which a node was pruned, if that is neither its value nor its prior."""
+        return None
+
     def survivors(self, frontier: Frontier, when: int) -> Iterator[Node]:
         """Yield the nodes from which the search can still go on."""
         for candidate in frontier.candidates(when):
