@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..formats.files import read_beginning
 from .report import Report
-lazy from . import searches
+lazy from . import searches, thoughts
 
 _BYTES_EXAMINED = 2**16
 
@@ -27,7 +27,10 @@ def _begins(pattern: str) -> Callable[[Path, str], bool]:
 
 
 # The first that fits is taken. Each audit is wrapped in a lambda, so that its module loads only when it is needed.
-KINDS = (Kind("a saved run", _begins(r'\s*\{.*"blockstep"\s*:\s*"run"'), lambda path: searches.audit_saved_run(path)),)
+KINDS = (
+    Kind("a Tree of Thoughts log", _begins(r'\s*\[\s*\{.*"new_ys"\s*:'), lambda path: thoughts.audit_log(path)),
+    Kind("a saved run", _begins(r'\s*\{.*"blockstep"\s*:\s*"run"'), lambda path: searches.audit_saved_run(path)),
+)
 
 
 def kind_of(path: Path) -> Kind:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..thoughts.log import LoggedSearch, read_log
-from ..thoughts.losses import Cause, Loss, can_still_win, find_loss
+from ..thoughts.losses import Cause, Loss, find_loss
 from ..wording import listed
 from .report import Item, Report, Table
 
@@ -53,7 +53,7 @@ def _cost(judged: Judged) -> Iterator[str]:
     prompt = sum(usage.prompt_tokens for usage, _ in usages)
     completion = sum(usage.completion_tokens for usage, _ in usages)
     dollars = sum(usage.dollars for usage, _ in usages)
-    yield f"By the log's own count, they cost ${dollars:,.2f}, for {prompt:,} prompt and {completion:,} completion tokens."
+    yield f"By the log's count, they cost ${dollars:,.2f}, for {prompt:,} prompt and {completion:,} completion tokens."
     lost = [usage.dollars for usage, loss in usages if loss]
     if solved := len(usages) - len(lost):
         yield f"That is ${dollars / solved:,.2f} for each one solved. The lost searches took ${sum(lost):,.2f}."
@@ -70,7 +70,7 @@ def _wrong_states(judged: Judged) -> Iterator[str]:
     ]
     if moves:
         wrong = sum(thought.written != thought.true for thought in moves)
-        yield f"After {wrong:,} of {len(moves):,} legal moves from a right state, the numbers left were wrong or missing."
+        yield f"After {wrong:,} of {len(moves):,} legal moves from a right state, `left:` was wrong or missing."
 
 
 def _by_cause_and_step(losses: Sequence[Loss]) -> Table:

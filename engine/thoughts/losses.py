@@ -52,7 +52,7 @@ def find_loss(search: LoggedSearch) -> Loss | None:
             best_kept = kept[0]
         elif good:
             return _pruned(step, good, candidates)
-        elif best_kept.true == game.target:
+        elif best_kept.true == game.target or best_kept.is_answer:
             return _wrong_answer(game, step, candidates)
         else:
             return _no_good_candidate(game, step, candidates)
@@ -63,7 +63,8 @@ def _pruned(step: int, good: Sequence[Thought], candidates: Sequence[Thought]) -
     best = max(good, key=lambda thought: thought.value)
     sentence = f"`{best.line}` was good, and was dropped with the value {best.value:g}"
     if kept := [thought.value for thought in candidates if thought.kept]:
-        sentence += ", in a tie with one that was kept" if min(kept) == best.value else f"; the last kept had {min(kept):g}"
+        is_tie = min(kept) == best.value
+        sentence += ", in a tie with one that was kept" if is_tie else f"; the last kept had {min(kept):g}"
     return Loss(Cause.PRUNED, step, f"{sentence}.", best)
 
 
@@ -71,7 +72,9 @@ def _wrong_answer(game: Game24, step: int, candidates: Sequence[Thought]) -> Los
     after_goal = [thought for thought in candidates if thought.parent and is_good(game, thought.parent)]
     if not after_goal:
         return Loss(Cause.WRONG_ANSWER, step, "The steps reached 24, but no answer followed.")
-    return Loss(Cause.WRONG_ANSWER, step, f"The steps reached 24, but the answer was `{after_goal[0].line}`.", after_goal[0])
+    return Loss(
+        Cause.WRONG_ANSWER, step, f"The steps reached 24, but the answer was `{after_goal[0].line}`.", after_goal[0]
+    )
 
 
 def _no_good_candidate(game: Game24, step: int, candidates: Sequence[Thought]) -> Loss:

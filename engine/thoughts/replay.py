@@ -8,7 +8,7 @@ from ..game24.problem import Game24
 from ..game24.rules import Operation
 from ..guides.protocols import Unreadable
 from ..run.driver import Run
-from ..run.parts import ROLES, SAVED
+from ..run.parts import SAVED
 from ..run.settings import Settings
 from ..search.events import END_OF_STEP, Expanded, FrontierChanged, Pruning, Started, name_of
 from ..search.frontier import Candidate
