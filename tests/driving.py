@@ -9,7 +9,7 @@ from textual import events
 from textual.pilot import Pilot
 
 from blockstep.tui.cli import open_app
-from blockstep.tui.cli.output import Parser
+from blockstep.tui.launch.parser import Parser
 from blockstep.tui.scripting import headless
 from blockstep.tui.scripting.keys import key_event, parse_keys
 

@@ -14,13 +14,13 @@ from blockstep.tui.screens.lab.screen import Lab
 from blockstep.tui.screens.manual.screen import HandPlay
 from blockstep.tui.screens.plan.screen import PlaybackScreen
 from blockstep.tui.screens.search.compare import Comparison
-from blockstep.tui.screens.search.inspection import Debugger
 from blockstep.tui.screens.search.plots import Plots
+from blockstep.tui.screens.search.screen import SearchScreen
 from blockstep.tui.screens.study.screen import StudyScreen
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "checkpoints" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SCREENS = {"The search": Debugger, "Editor": Editor, "Plan playback": PlaybackScreen, "Playing by hand": HandPlay}
+SCREENS = {"The search": SearchScreen, "Editor": Editor, "Plan playback": PlaybackScreen, "Playing by hand": HandPlay}
 SCREENS |= {"Comparison": Comparison, "Plots": Plots, "Studies": StudyScreen, "CodeMonkeys lab": Lab}
 
 

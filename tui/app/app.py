@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from rich.console import RenderableType
 from textual import events
@@ -16,26 +16,28 @@ from textual.driver import Driver
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
 
-from ...engine.formats.files import write_atomically
+from ...engine.puzzle.protocol import Puzzle
+from ...engine.run.truth import Truth
 from ...engine.wording import printable
 from ...engine.world.problem import Problem
 from ..kit.jobs import Jobs
-from ..kit.text import DARK, LIGHT
+from ..kit.script_hook import ScriptHook
+from ..kit.theme import DARK, LIGHT
 from ..kit.view import View
-from ..screens.search.inspection import Debugger
-from ..scripting.controller import Studio
-from ..session.failure import Failure
+from ..screens.search.screen import SearchScreen
 from ..session.session import Session
 from ..session.truth_refiner import Refiner
-from .input_queue import InputQueue
+from .input_queue import InputQueue, run_worker
+lazy from ..dialogs.help import Help
 lazy from ..dialogs.palette import Palette
-lazy from ..dialogs.tracebacks import Tracebacks
+lazy from ..screens.editor.draft import Draft
+lazy from ..screens.editor.screen import Editor
+lazy from ..screens.manual.screen import HandPlay
+lazy from ..screens.plan.screen import PlaybackScreen
+lazy from ..session.manual_game import Game
+lazy from ..session.plan_steps import Playback
+lazy from .navigation import Navigation
 lazy from .terminal import TerminalDriver
-
-if TYPE_CHECKING:
-    from ..session.draft import Draft
-    from ..session.plan_steps import Playback
-    from .navigation import Places
 
 _NOTICE_SECONDS, _FOR_EVER = 6, 1e9
 _PALETTE = "--command-palette"
@@ -44,6 +46,8 @@ _CTRL_C_SECONDS = 0.4
 
 
 class BlockstepApp(App[None]):
+    """The `Shell` that the screens ask for things, and the first to see each key."""
+
     TITLE = "blockstep"
     CSS_PATH = "app.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -58,14 +62,16 @@ class BlockstepApp(App[None]):
         for each in (DARK, LIGHT):
             self.register_theme(each)
         self.use_theme(theme)
-        self.jobs = Jobs(self, partial(self.tell, severity="error"))
+        self.jobs = Jobs(partial(run_worker, self), self.set_timer, partial(self.tell, severity="error"))
         self.inputs = InputQueue(self, self._must_wait)
-        self.studio = Studio(self)
-        self.stepper = Debugger(session, self.jobs)
+        self.hook = ScriptHook()
+        self.fed: events.InputEvent | None = None
+        """The event that a script has just sent. It skips the queue, because a script waits by itself."""
+        self.stepper = SearchScreen(self, session)
         self.refiner = Refiner(self.jobs, self.redraw)
         self.folder = Path()
         """Where the file dialogs start."""
-        self.on_ready_do: Callable[[], object] = partial(self.play_back, playback)
+        self.on_ready_do: Callable[[], object] = partial(self.open_plan, playback)
         self.crash = ""
         """The traceback of the exception that ended the app, if one did."""
         self.drafts: list[Draft] = []
@@ -85,13 +91,13 @@ class BlockstepApp(App[None]):
     def on_unmount(self) -> None:
         self.jobs.closed = True
         self.refiner.close()
-        for session in self.studio.sessions:
+        for session in self.stepper.runs.everything:
             session.is_closing = True
 
     def stop_work(self, seconds: float) -> bool:
         """Ask the threads to end, and say whether they did in this time. Save first: a cancelled run ends early."""
         self.jobs.finish_saving()
-        for session in self.studio.sessions:
+        for session in self.stepper.runs.everything:
             session.run.cancelled = True
         return self.jobs.join(seconds)
 
@@ -118,16 +124,11 @@ class BlockstepApp(App[None]):
         if isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded:
             if isinstance(event, events.Key):
                 self.jobs.last_key = time.perf_counter()
-            if event is not self.studio.fed and self.inputs.holds_back(event):  # a script waits by itself
+            if event is not self.fed and self.inputs.holds_back(event):
                 if isinstance(event, events.Key) and event.key == "ctrl+c":
                     self.set_timer(_CTRL_C_SECONDS, self.exit)
                 return
-            if self.return_code is not None:
-                return
-            if isinstance(event, events.Paste):
-                if self.studio.recorder:
-                    self.studio.recorder.note_paste(event.text)
-            elif self.studio.intercepts(event):
+            if self.return_code is not None or self.hook.intercepts(event):
                 return
         await super().on_event(event)
 
@@ -144,14 +145,42 @@ class BlockstepApp(App[None]):
     def use_theme(self, name: str | None) -> None:
         self.theme = (LIGHT if name == "light" else DARK).name
 
-    def play_back(self, playback: Playback | None) -> None:
-        if playback:
-            from ..screens.plan.screen import PlaybackScreen
+    def open[T](self, screen: Screen[T], then: Callable[[T | None], object] | None = None) -> None:
+        def closed(result: T | None) -> None:
+            if then:
+                then(result)
 
-            self.push_screen(PlaybackScreen(playback, self.stepper.truth))
+        self.push_screen(screen, closed)
+
+    def ask[T](self, screen: Screen[T | None], use: Callable[[T], object]) -> None:
+        def closed(result: T | None) -> None:
+            if result is not None:
+                use(result)
+
+        self.push_screen(screen, closed)
+
+    def open_plan(self, playback: Playback | None) -> None:
+        """Play back the plan that came with the problem, if one did."""
+        if playback:
+            self.play_back(playback, self.stepper.truth)
+
+    def play_back(self, playback: Playback, truth: Truth) -> None:
+        self.open(PlaybackScreen(playback, truth))
+
+    def play_by_hand(self, game: Game, truth: Truth) -> None:
+        self.open(HandPlay(game, truth))
+
+    def edit(self, problem: Puzzle, use: Callable[[Puzzle], object]) -> None:
+        if isinstance(problem, Problem):
+            self.ask(Editor(self._draft_of(problem)), use)
+        else:
+            self.tell("The editor builds only Blocksworld problems.")
+
+    def refine(self, truth: Truth) -> None:
+        self.refiner.follow(truth)
 
     def redraw(self) -> None:
-        """The screen on top, and the one that shows around it if it is a dialog."""
+        """Draw the screen on top, and the one that shows around it if it is a dialog."""
         for screen in reversed(self.screen_stack):
             if isinstance(screen, View):
                 screen.redraw()
@@ -167,25 +196,23 @@ class BlockstepApp(App[None]):
         self.notify(printable(message), severity=severity, markup=False, timeout=_FOR_EVER)
         self.jobs.after(_NOTICE_SECONDS, expire)
 
-    def draft_of(self, problem: Problem) -> Draft:
-        """One draft lasts as long as the app, so that undo reaches back past leaving the editor."""
-        from ..session.draft import Draft
-
+    def _draft_of(self, problem: Problem) -> Draft:
+        """Give the draft, set to this problem. One lasts as long as the app, so that undo outlasts the editor."""
         if self._draft is None:
             self._draft = Draft(problem, self.stepper.session.settings.seed)
-            if not self.studio.scripted:
+            if not self.hook.is_scripted:
                 self.drafts.append(self._draft)
         if self._draft.problem != problem:
             self._draft.replace(problem)
         return self._draft
 
     def adopt_draft(self) -> None:
-        """A lesson's draft becomes the user's when they take over."""
+        """Make a lesson's draft the user's own, when they take over."""
         if self._draft and self._draft not in self.drafts:
             self._draft.kept.update(self._draft.edited)
             self.drafts.append(self._draft)
 
-    def is_edited(self, problem: Problem) -> bool:
+    def is_edited(self, problem: Puzzle) -> bool:
         return any(problem in draft.edited for draft in [*self.drafts, self._draft] if draft)
 
     def new_draft(self) -> None:
@@ -203,50 +230,32 @@ class BlockstepApp(App[None]):
             self.push_screen(Palette(id=_PALETTE))
 
     def action_help(self) -> None:
-        from ..dialogs.help import Help
-
         if isinstance(self.screen, View):
             self.push_screen(Help(self.screen))
-
-    def show_failures(self, failures: Iterable[Failure]) -> None:
-        self.push_screen(Tracebacks(failures))
 
     def action_switch_theme(self) -> None:
         self.use_theme("light" if self.current_theme.dark else "dark")
 
     async def action_record(self) -> None:
-        await self.studio.toggle_recording()
+        await self.hook.toggle_recording()
 
     def action_picture(self) -> None:
-        from ..dialogs.files import save_as
-        from ..scripting.picture import frame_of, png_of, svg_of
-
-        frame, svg = frame_of(self), svg_of(self)  # before the dialog covers the screen
-
-        def write(path: Path) -> None:
-            write_atomically(path, svg if path.suffix.lower() == ".svg" else png_of(frame))
-
-        save_as(self, "Save the screen as .png or .svg", "screen.png", write)
-
-    @cached_property
-    def places(self) -> Places:
-        from .navigation import Places
-
-        return Places(self)
-
-    def action_studies(self) -> None:
-        self.places.choose_study()
-
-    def action_lab(self) -> None:
-        self.places.open_lab()
+        self.hook.save_picture()
 
     def action_lessons(self) -> None:
-        from ..dialogs.base import Menu
-        from ..scripting.script import LESSONS, lesson_path, load_script
+        self.hook.choose_lesson()
 
-        if self.studio.scripted or self.studio.recorder:
-            self.tell("A lesson cannot be part of a script.")
-            return
-        scripts = [load_script(str(lesson_path(name))) for name in LESSONS]
-        menu = Menu("Lessons", len(LESSONS), lambda at: [(LESSONS[at].ljust(13), "bold"), (scripts[at].title, "")])
-        self.push_screen(menu, lambda at: None if at is None else self.studio.teach(scripts[at]))
+    @cached_property
+    def navigation(self) -> Navigation:
+        return Navigation(self, self._show_run)
+
+    def action_studies(self) -> None:
+        self.navigation.choose_study()
+
+    def action_lab(self) -> None:
+        self.navigation.open_lab()
+
+    def _show_run(self, session: Session) -> None:
+        while len(self.screen_stack) > 1:
+            self.pop_screen()
+        self.stepper.runs.keep(session)

@@ -12,8 +12,9 @@ from typing import Any
 
 from textual import events
 from textual.app import App
+from textual.worker import Worker
 
-from ..kit.jobs import run_worker
+from ..kit.jobs import Job
 
 _LONGEST_WAIT = 2.0
 """Seconds for which a key may be held back, so that work that never ends cannot lock the keyboard."""
@@ -21,6 +22,11 @@ _LONGEST_WAIT = 2.0
 
 def is_open(app: App[Any]) -> bool:
     return app.is_running and app.return_code is None
+
+
+def run_worker(app: App[Any], job: Job) -> Worker[None]:
+    """Run a job that nothing waits for. It is called only if the app lasts until its turn."""
+    return app.run_worker(job)
 
 
 def _mark_served(served: set[object], pump: object) -> None:

@@ -31,7 +31,7 @@ def keep_problem(problem: Problem) -> None:
 
 def keep_branch(session: Session) -> None:
     run = session.run
-    identity = f"{format_problem(run.problem)}{run.settings}{run.edits}{len(run.timeline.events)}"
+    identity = f"{run.problem.written()}{run.settings}{run.edits}{len(run.timeline.events)}"
     try:
         path = _stow("runs", f"branch-{_mark(identity)}.json", session.save)
     except InputError as error:

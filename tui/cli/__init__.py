@@ -9,8 +9,9 @@ lazy from importlib.metadata import version
 
 from ...engine.errors import InputError, PartError, UnsolvableError
 from ...engine.signals import Stopped, ending_at_once
+from ..launch.parser import Parser
 from . import streams
-from .output import BAD_INPUT, FAILED, OK, Parser, complain
+from .output import BAD_INPUT, FAILED, OK, complain
 
 COMMANDS = {
     "solve": "search without the app, and print the plans",
@@ -75,5 +76,7 @@ def _run(words: list[str]) -> int:
             epilog=None if name else f"other commands, each with its own --help:{others}",
         )
         command.add_arguments(parser)
+        if name is None:
+            parser.set_defaults(commands=list(COMMANDS))  # to suggest one that was misspelled
         status: int = command.run(parser.parse_intermixed_args(words))
     return status

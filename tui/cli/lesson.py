@@ -2,8 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 
+from ..launch import start
 from . import open_app
 from .record import add_script_arguments
+lazy from ..scripting.hook import Scripting
 lazy from ..scripting.script import load_script
 
 
@@ -12,7 +14,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    script, app = load_script(arguments.script), open_app.default_app()
-    app.studio.allowed = arguments.allow
-    app.on_ready_do = lambda: app.studio.teach(script)
+    script = load_script(arguments.script)
+    app = start.default_app()
+    scripting = Scripting(app)
+    scripting.controller.allowed = arguments.allow
+    app.on_ready_do = lambda: scripting.teach(script)
     return open_app.show(app)

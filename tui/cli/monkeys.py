@@ -16,8 +16,10 @@ from ...engine.monkeys.episode import MOST_ROUNDS, MOST_TRAJECTORIES, TASKS, TEM
 from ...engine.monkeys.selection import METHODS
 from ...engine.nets.recipe import FAMILY_NAMES
 from ...engine.run.options import one_of, real_number, whole_number
-from .output import checked, complain
+from ..launch.parser import checked
+from .output import complain
 from .sweeping import add_sweep_arguments, run_study
+lazy from . import open_app
 
 _ONLY_FOR = {"correlation": "arithmetic", "selector": "blocks", "blocks": "blocks", "moves": "blocks"}
 _UNUSED_BY = {
@@ -69,10 +71,8 @@ def run(arguments: Namespace) -> int:
     }
     setup, problems = Setup(**defaults | given), arguments.problems or tables.PROBLEMS[arguments.task]
     if arguments.table == "lab":
-        from . import open_app
-
         app = open_app.default_app()
-        app.on_ready_do = lambda: app.places.open_lab(setup)
+        app.on_ready_do = lambda: app.navigation.open_lab(setup)
         return open_app.show(app)
     if arguments.table == "selection":
         depths, methods = (

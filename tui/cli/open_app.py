@@ -11,24 +11,14 @@ import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING
 lazy import asyncio
 lazy import multiprocessing
 
 from ...engine.errors import InputError
-from ...engine.formats.problem_file import Source
-from ...engine.run.gallery import OPENING
-from ...engine.run.puzzles import DEFAULT_KIND
-from ..launch.problem_arguments import add_problem_arguments, only_problem
-from ..launch.run_arguments import add_run_arguments, saved_run, settings_from
-from . import COMMANDS
+from ..launch import start
 lazy from ..app import unsaved
-
-if TYPE_CHECKING:
-    from ..app.app import BlockstepApp
-    from ..session.plan_steps import Playback
-    from ..session.session import Session
+lazy from ..app.app import BlockstepApp
+lazy from ..scripting.hook import Scripting
 
 _STOP_SECONDS = 0.3
 _SIGNALLED = 128
@@ -36,56 +26,24 @@ _SIGNALLED = 128
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_problem_arguments(parser)
-    add_run_arguments(parser, OPENING.settings)
-    parser.add_argument("--watch", metavar="NAME", help="the world model shown beside the simulator, or none")
-    parser.add_argument("--plan", type=Path, metavar="FILE", help="step through this plan for the problem")
-    parser.add_argument("--theme", choices=("dark", "light"))
-    parser.add_argument("--name", help="a title for the problem")
-
-
-def session_from(arguments: Namespace) -> tuple[Session, Playback | None]:
-    from ...engine.formats.plan_file import load_plan
-    from ...engine.run.driver import Run
-    from ..session.plan_steps import playback_of_file
-    from ..session.session import Session
-
-    playback = None
-    if saved := saved_run(arguments):
-        session = Session(saved.run, watched=saved.watched)
-    else:
-        source, settings = only_problem(arguments), settings_from(arguments, OPENING.settings)
-        if arguments.plan and source is None:
-            raise InputError("--plan needs the problem that the plan is for")
-        if arguments.plan and arguments.puzzle not in (None, DEFAULT_KIND):
-            raise InputError("--plan takes only Blocksworld; to play other moves, use --search rollout --moves")
-        source = source or Source(OPENING.problem)
-        if arguments.plan:
-            playback = playback_of_file(source.problem, arguments.plan.name, load_plan(arguments.plan, source))
-        problem = source.problem
-        if arguments.name:
-            problem = problem.starting_at(problem.start, arguments.name)
-        session = Session(Run(problem, settings), settings)
-    return session, playback
+    start.add_arguments(parser)
 
 
 def make_app(arguments: Namespace) -> BlockstepApp:
-    session, playback = session_from(arguments)
-    from ..app.app import BlockstepApp
-
-    return BlockstepApp(session, playback=playback, theme=arguments.theme)
+    """Give the app that the arguments ask for, with lessons and recording."""
+    app = start.make_app(arguments)  # bad input is refused before Textual is loaded
+    return Scripting(app).app
 
 
 def default_app() -> BlockstepApp:
-    add_arguments(parser := ArgumentParser())
-    return make_app(parser.parse_args([]))
+    return Scripting(start.default_app()).app
 
 
 def run(arguments: Namespace) -> int:
     for path in arguments.files[:1]:
         if path.suffix.lower() == ".script":
             raise InputError(f"{path} is a script; play it with blockstep lesson, or film it with blockstep record")
-        if not os.path.lexists(path) and (meant := difflib.get_close_matches(str(path), COMMANDS, 1, 0.7)):
+        if not os.path.lexists(path) and (meant := difflib.get_close_matches(str(path), arguments.commands, 1, 0.7)):
             raise InputError(f"there is no file or command named {path}; did you mean blockstep {meant[0]}?")
     return show(make_app(arguments))
 
@@ -140,8 +98,8 @@ def keep_work(app: BlockstepApp) -> None:
     app.jobs.finish_saving()
     for problem in dict.fromkeys([*draft.unsaved for draft in app.drafts]):
         unsaved.keep_problem(problem)
-    for script in app.studio.unsaved_recordings:
+    for script in app.hook.unsaved_recordings:
         unsaved.keep_recording(script)
-    for session in app.studio.sessions:
+    for session in app.stepper.runs.everything:
         if session.is_unsaved_branch:
             unsaved.keep_branch(session)

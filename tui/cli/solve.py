@@ -25,11 +25,12 @@ from ...engine.run.settings import Settings
 from ...engine.search.task import Reason
 from ...engine.signals import unwinding_on_stops
 from ...engine.wording import listed, printable
+from ..launch.parser import checked
 from ..launch.problem_arguments import Given, add_problem_arguments, given_problems
 from ..launch.run_arguments import add_run_arguments, settings_from
 from . import streams
 from .destinations import PLAN, RUN, check_outputs, inputs_of
-from .output import BAD_INPUT, FAILED, OK, checked, complain
+from .output import BAD_INPUT, FAILED, OK, complain
 lazy from ...engine.debug.diagnosis import diagnose
 lazy from ...engine.formats.plan_file import format_plan
 lazy from ...engine.run.driver import Run

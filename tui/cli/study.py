@@ -26,8 +26,8 @@ from ...engine.studies.design import Study
 from ...engine.studies.trials import Generated, Listed
 from ...engine.world.problem import Problem
 from ...engine.world.state import MAX_BLOCKS
+from ..launch.parser import checked
 from ..launch.run_arguments import named_value, search_name
-from .output import checked
 from .sweeping import add_sweep_arguments, run_study
 
 _AXES: dict[str, Callable[[str], Any]] = {"search": search_name} | dict.fromkeys(ROLES, str)

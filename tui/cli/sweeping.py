@@ -19,10 +19,12 @@ from ...engine.studies.design import Study, percent
 from ...engine.studies.results import Results
 from ...engine.studies.sweep import Journal, default_jobs, sweep, uses_workers
 from ...engine.wording import printable
+from ..launch.parser import checked
 from .destinations import CSV, PICTURE, check_outputs, inputs_of
-from .output import FAILED, OK, checked, complain
+from .output import FAILED, OK, complain
 lazy from ..kit.text import Line, paragraph, terminal_text
-lazy from ..panels.study import Pace, plot_lines, table_lines
+lazy from ..panels.study import plot_lines, progress_line, table_lines
+lazy from ..session.pace import Pace
 lazy from . import open_app
 
 _PLOT_ROWS, _WIDEST = 12, 110
@@ -59,7 +61,7 @@ def run_study(study: Study, arguments: Namespace, *, show_traceback: bool = Fals
         complain(notice)
     if arguments.app:
         app = open_app.default_app()
-        app.on_ready_do = lambda: app.places.open_study(study, jobs)
+        app.on_ready_do = lambda: app.navigation.open_study(study, jobs)
         return open_app.show(app)
     results = _finish(study, jobs)
     if arguments.csv:
@@ -132,7 +134,7 @@ def _live_tables(results: Results) -> Live:
 
     def render() -> Group:
         lines = _report(results, console.width, plots=True)[: max(0, console.height - 2)]
-        lines.append([*pace.line(min(console.width, _WIDEST) - 16), (" · Ctrl+C stops", "dim")])
+        lines.append([*progress_line(pace, min(console.width, _WIDEST) - 16), (" · Ctrl+C stops", "dim")])
         return Group(*map(terminal_text, lines))
 
     return Live(console=console, get_renderable=render, refresh_per_second=2, transient=True)

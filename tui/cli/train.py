@@ -16,8 +16,9 @@ from ...engine.nets.recipe import FAMILY_NAMES, QUICK, SHIPPED, Recipe
 from ...engine.run.options import real_number, whole_number
 from ...engine.run.parts import ROLES, is_reserved
 from ...engine.signals import STOPS, ending_at_once, handling, interrupt_once, postponing_stops
+from ..launch.parser import checked
 from .destinations import MODEL, check_outputs
-from .output import OK, checked, complain
+from .output import OK, complain
 lazy from ...engine.nets.trainer import Trainer
 lazy from .training_display import TrainingDisplay, quality_lines
 

@@ -16,8 +16,9 @@ from ...engine.run.options import real_number
 from ...engine.wording import count, printable
 from ...engine.world.exact import solve
 from ...engine.world.problem import Problem
+from ..launch.parser import checked
 from ..launch.problem_arguments import add_domain
-from .output import FAILED, OK, checked, complain
+from .output import FAILED, OK, complain
 
 
 def add_arguments(parser: ArgumentParser) -> None:

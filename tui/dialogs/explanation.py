@@ -4,26 +4,36 @@ from ...engine.run.truth import Truth
 from ...engine.wording import count, listed
 from ...engine.world.exact import Solution
 from ...engine.world.exact.deadlocks import Wait, deadlocks_broken_by
+from ...engine.world.problem import Problem
 from ...engine.world.state import State
 from ..kit.text import Line, beside, paragraph
+from ..kit.view import Host
 from ..panels.blocksworld.towers import Picture, captioned
-from .base import Reader
+from .reader import Reader
 
 _MOST_DEADLOCKS = 30
 _MISPLACED = "A block is misplaced if it, or anything under it, stands where the goal does not allow."
 
 
+def explain(host: Host, truth: Truth, state: State) -> None:
+    """Open the explanation, if the puzzle has one."""
+    if isinstance(truth.problem, Problem):
+        host.open(Explanation(truth.problem, truth, state))
+    else:
+        host.tell("Only Blocksworld's distances can be explained.")
+
+
 class Explanation(Reader[None]):
-    def __init__(self, truth: Truth, state: State) -> None:
+    def __init__(self, problem: Problem, truth: Truth, state: State) -> None:
         super().__init__()
-        self._truth, self.state = truth, state
+        self.problem, self._truth, self.state = problem, truth, state
 
     @property
     def truth(self) -> Truth:
         return self._truth
 
     def text(self, width: int) -> tuple[str, list[Line]]:
-        problem, distance = self.truth.problem, self.truth.distance(self.state)
+        problem, distance = self.problem, self.truth.distance(self.state)
         if distance is None:
             return "Why", [[(" This state has lost, doubled or invented blocks, so no plan leads from it.", "bad")]]
         solution = self.truth.solution(self.state)

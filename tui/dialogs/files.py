@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -17,11 +17,9 @@ from ...engine.errors import InputError, UnsolvableError
 from ...engine.wording import printable
 from ..kit.panel import Drawing
 from ..kit.text import clipped
-from ..kit.view import View, key
-from .base import Confirm, draw_list
-
-if TYPE_CHECKING:
-    from ..app.app import BlockstepApp
+from ..kit.view import Host, View, key
+from .confirm import Confirm
+from .menu import draw_list
 
 
 def _shared_beginning(names: list[str]) -> str:
@@ -117,7 +115,7 @@ class FileDialog(View[Path | None], ModalScreen[Path | None]):
         self.redraw()
 
 
-def open_file[T](app: BlockstepApp, title: str, read: Callable[[Path], T], use: Callable[[T], object]) -> None:
+def open_file[T](app: Host, title: str, read: Callable[[Path], T], use: Callable[[T], object]) -> None:
     def read_or_say(path: Path) -> T:
         try:
             return read(path)
@@ -129,20 +127,19 @@ def open_file[T](app: BlockstepApp, title: str, read: Callable[[Path], T], use: 
         use(content)
 
     def chosen(path: Path | None) -> None:
-        if app.studio.recorder:
-            app.studio.recorder.note_opening(path)
+        app.hook.note_opening(path)
         if path:
-            failed = partial(app.studio.fail, f"{path} did not open")
+            failed = partial(app.hook.note_failure, f"{path} did not open")
             app.jobs.in_thread(partial(read_or_say, path), partial(opened, path), failed, file_use="open")
 
-    app.push_screen(FileDialog(title, app.folder), chosen)
+    app.open(FileDialog(title, app.folder), chosen)
 
 
-def save_as(app: BlockstepApp, title: str, name: str, write: Callable[[Path], object]) -> None:
+def save_as(app: Host, title: str, name: str, write: Callable[[Path], object]) -> None:
     """If the file cannot be written, or is not to be replaced, the dialog comes back, so that nothing is lost."""
 
     def ask() -> None:
-        app.push_screen(FileDialog(title, app.folder, name), chosen)
+        app.open(FileDialog(title, app.folder, name), chosen)
 
     def save(path: Path) -> None:
         def done(_: object) -> None:
@@ -154,13 +151,12 @@ def save_as(app: BlockstepApp, title: str, name: str, write: Callable[[Path], ob
     def chosen(path: Path | None) -> None:
         if path and os.path.lexists(path):
             question = Confirm(f"{path.name} already exists. Replace it?")
-            app.push_screen(question, lambda yes: save(path) if yes else ask())
+            app.open(question, lambda yes: save(path) if yes else ask())
         elif path:
             save(path)
 
-    if app.studio.scripted:
+    if app.hook.is_scripted:
         app.tell("A script cannot save files.")
         return
-    if app.studio.recorder:
-        app.studio.recorder.forget_saving()
+    app.hook.note_saving()
     ask()

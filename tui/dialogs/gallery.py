@@ -11,12 +11,12 @@ from ..kit.panel import Click, Drawing, with_more
 from ..kit.text import Line, beside, fitted, paragraph, shortened, tinted
 from ..kit.view import key
 from ..panels.blocksworld.towers import Picture, captioned
-from .base import CANCEL, Dialog
+from .base import CANCEL, DrawnDialog
 
 _LIST_WIDTH = 26
 
 
-class Gallery(Dialog[Example]):
+class Gallery(DrawnDialog[Example]):
     HEIGHT = 19
     BINDINGS: ClassVar[list[BindingType]] = [
         key("up,k", "scroll(-1)", "", "Previous example"),

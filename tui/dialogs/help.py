@@ -4,7 +4,7 @@ from typing import Any
 
 from ..kit.text import Line, hanging
 from ..kit.view import View
-from .base import Reader
+from .reader import Reader
 
 _KEY_WIDTH = 12
 

@@ -9,19 +9,20 @@ from textual import events
 from textual.binding import BindingType
 
 from ...engine.errors import InputError
+from ...engine.puzzle.protocol import Puzzle
 from ...engine.run import parts
 from ...engine.run.options import spell, whole_number
 from ...engine.run.parts import NO_WATCHER
 from ...engine.run.searches import SEARCHES
 from ...engine.run.settings import Settings
 from ...engine.wording import printable
-from ...engine.world.problem import Problem
 from ..kit.keybar import Button, draw_buttons
 from ..kit.panel import Click, Drawing, with_more
 from ..kit.text import Line, length, paragraph, wrapped
 from ..kit.view import key
 from ..panels.status import short_name
-from .base import CANCEL, Dialog, Prompt
+from .base import CANCEL, DrawnDialog
+from .prompt import Prompt
 
 _LABEL_WIDTH = 16
 
@@ -41,7 +42,7 @@ class Field:
         return [*self.choices, *[self.current] * (self.current not in self.choices)]
 
 
-class Picker(Dialog[Settings]):
+class Picker(DrawnDialog[Settings]):
     HEIGHT = 24
     HEADING: ClassVar[str]
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -54,7 +55,7 @@ class Picker(Dialog[Settings]):
         CANCEL,
     ]
 
-    def __init__(self, problem: Problem, settings: Settings) -> None:
+    def __init__(self, problem: Puzzle, settings: Settings) -> None:
         super().__init__()
         self.problem, self.settings = problem, settings
         self.row = 0
@@ -65,7 +66,7 @@ class Picker(Dialog[Settings]):
     @property
     def complaint(self) -> str:
         try:
-            self.shell.studio.check_consent(vars(self.settings))
+            self.shell.hook.check_consent(vars(self.settings))
             self.settings.resolved(self.problem)
         except InputError as error:
             return printable(str(error))

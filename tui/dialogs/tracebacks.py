@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ...engine.wording import printable
 from ..kit.text import Line, paragraph
 from ..session.failure import Failure
-from .base import Reader
+from .reader import Reader
 
 
 class Tracebacks(Reader[None]):

@@ -1,10 +1,8 @@
 """A column chart in block characters."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from .text import Line
+lazy from .text import Line
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _WIDEST = 5

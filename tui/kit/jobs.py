@@ -9,22 +9,17 @@ from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
 from functools import partial
 from itertools import count
-from typing import Any, Literal
-
-from textual.app import App
-from textual.worker import Worker
+from typing import Literal
 
 from ...engine.errors import InputError, Interrupted
 
-Job = Callable[[], Coroutine[None, None, None]]
-
-
-def run_worker(app: App[Any], job: Job) -> Worker[None]:
-    """Run a job that nothing waits for. It is called only if the app lasts until its turn."""
-    return app.run_worker(job)
+type Job = Callable[[], Coroutine[None, None, None]]
+type SetTimer = Callable[[float, Callable[[], object]], object]
 
 
 class VirtualClock:
+    """A clock that moves only when it is told to, so that a script gives the same film on any machine."""
+
     def __init__(self) -> None:
         self.now = 0.0
         self._timers: list[tuple[float, int, Callable[[], object]]] = []
@@ -52,8 +47,15 @@ class VirtualClock:
 
 
 class Jobs:
-    def __init__(self, app: App[Any], complain: Callable[[str], object]) -> None:
-        self.app, self.complain = app, complain
+    """Starts all background work and every timer. The app lends it the means, so it needs no Textual."""
+
+    def __init__(
+        self, run_worker: Callable[[Job], object], set_timer: SetTimer, complain: Callable[[str], object]
+    ) -> None:
+        self.run_worker = run_worker
+        """Runs a job that nothing waits for. The job is called only if the app lasts until its turn."""
+        self._set_timer = set_timer
+        self._complain = complain
         self.clock: VirtualClock | None = None
         self.last_key = 0.0
         """When a key last came, by the real clock. Background work gives way while one is being answered."""
@@ -82,7 +84,7 @@ class Jobs:
 
         if job not in self._running and not self.closed:
             self._running.add(job)
-            run_worker(self.app, run)
+            self.run_worker(run)
 
     def thread[T](self, work: Callable[[], T], *, must_finish: bool = False) -> asyncio.Future[T]:
         """Run the work in a thread of its own. The app ends without waiting for it, unless it `must_finish`."""
@@ -129,7 +131,7 @@ class Jobs:
             try:
                 result = await outcome
             except InputError as error:
-                self.complain(str(error))
+                self._complain(str(error))
                 if on_error:
                     on_error()
             except Interrupted:
@@ -146,7 +148,7 @@ class Jobs:
         if self.clock:
             self.clock.after(seconds, callback)
         else:
-            self.app.set_timer(seconds, callback)
+            self._set_timer(seconds, callback)
 
     def use_real_time(self) -> None:
         clock, self.clock = self.clock, None
@@ -155,12 +157,12 @@ class Jobs:
 
 
 class Ticker:
-    """Calls `tick` again and again. It returns the seconds until its next call, or None to stop."""
+    """The timer behind every play key. `tick` gives the seconds until its next call, or None to stop."""
 
-    def __init__(self, after: Callable[[float, Callable[[], object]], None], tick: Callable[[], float | None]) -> None:
+    def __init__(self, after: SetTimer, tick: Callable[[], float | None]) -> None:
         self._after, self._tick = after, tick
         self._spell: object = None
-        """Tells this spell's timers from those of one that was stopped."""
+        """Tells the timers of this spell of playing from those of one that was stopped."""
 
     @property
     def running(self) -> bool:
@@ -175,6 +177,12 @@ class Ticker:
 
     def stop(self) -> None:
         self._spell = None
+
+    def toggle(self, delay: float = 0) -> None:
+        if self.running:
+            self.stop()
+        else:
+            self.start(delay)
 
     def _call(self, spell: object) -> None:
         if spell is self._spell:

@@ -10,7 +10,8 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from ...engine.wording import printable
-from .text import Line, palette, shortened
+from .text import Line, shortened
+from .theme import palette
 
 Click = Callable[[int], object]
 """Takes the column that was clicked."""

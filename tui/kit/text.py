@@ -4,47 +4,14 @@ Nothing here parses markup, so users' text stays text.
 """
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 from rich.cells import cell_len, set_cell_size
-from rich.segment import Segment
-from rich.style import Style
 from rich.text import Text
-from textual.color import Color
-from textual.strip import Strip
-from textual.theme import Theme
 
 Span = tuple[str, str]
 """Text and its ink."""
 Line = list[Span]
 
-DARK = Theme(
-    "blockstep-dark",
-    primary="#7aa2f7",
-    secondary="#bb9af7",
-    accent="#7dcfff",
-    warning="#e8b45e",
-    error="#ff7a93",
-    success="#8fd67a",
-    foreground="#d5daf0",
-    background="#16181f",
-    surface="#16181f",
-    panel="#242837",
-)
-LIGHT = Theme(
-    "blockstep-light",
-    primary="#2456c4",
-    secondary="#7a3fc0",
-    accent="#00708f",
-    warning="#9a5b00",
-    error="#c8203f",
-    success="#1e7a2e",
-    foreground="#20242e",
-    background="#fcfbf7",
-    surface="#fcfbf7",
-    panel="#e9e8e2",
-    dark=False,
-)
 BLOCK_COLOURS = (
     *("#f28b82", "#8ab4f8", "#fdd663", "#81c995", "#c9a2f9", "#fcad70"),
     *("#78d9ec", "#f7a1d4", "#c5d86d", "#b8bfd1", "#d7b899", "#5fc4b0"),
@@ -55,48 +22,6 @@ NAMED_COLOURS |= {"lime": 8, "grey": 9, "gray": 9, "white": 9, "brown": 10, "tea
 
 _TERMINAL_INKS = {"primary": "blue", "secondary": "magenta", "accent": "cyan", "faint": "dim"}
 _TERMINAL_INKS |= {"good": "green", "bad": "red", "warn": "yellow"}
-
-
-class Palette:
-    def __init__(self, theme: Theme) -> None:
-        colours = {name: Color.parse(value) for name, value in _theme_colours(theme).items()}
-        text, ground = colours["foreground"], colours["background"]
-        foregrounds = {name: colours[name] for name in ("primary", "secondary", "accent")} | {
-            "good": colours["success"],
-            "bad": colours["error"],
-            "warn": colours["warning"],
-            "dim": ground.blend(text, 0.62),
-            "faint": ground.blend(text, 0.3),
-        }
-        self._base = Style(color=text.rich_color, bgcolor=ground.rich_color)
-        self._words = {name: Style(color=colour.rich_color) for name, colour in foregrounds.items()} | {
-            "bold": Style(bold=True),
-            "cursor": Style(bgcolor=ground.blend(colours["primary"], 0.22).rich_color),
-            "bar": Style(bgcolor=colours["panel"].rich_color),
-            "chosen": Style(color=ground.rich_color, bgcolor=colours["primary"].rich_color, bold=True),
-        }
-        for index, colour in enumerate(BLOCK_COLOURS):
-            self._words[f"edge{index}"] = Style(color=colour)
-            self._words[f"block{index}"] = Style(color="#14161c", bgcolor=colour, bold=True)
-        self._styles: dict[str, Style] = {}
-
-    def style(self, ink: str) -> Style:
-        if ink not in self._styles:
-            self._styles[ink] = Style.chain(self._base, *(self._words[word] for word in ink.split()))
-        return self._styles[ink]
-
-    def strip(self, line: Line, width: int) -> Strip:
-        return Strip([Segment(text, self.style(ink)) for text, ink in fitted(line, width)], width)
-
-
-def _theme_colours(theme: Theme) -> dict[str, str]:
-    names = ("foreground", "background", "panel", "primary", "secondary", "accent", "success", "error", "warning")
-    return {name: getattr(theme, name) for name in names}
-
-
-@lru_cache
-def palette(dark: bool) -> Palette:
-    return Palette(DARK if dark else LIGHT)
 
 
 def terminal_text(line: Line) -> Text:

@@ -1,24 +1,51 @@
 """What every screen shares: panels that redraw together, and keys that document themselves."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar, cast
+from pathlib import Path
+from typing import Any, ClassVar, Protocol, cast
 
 from textual import events
 from textual.await_complete import AwaitComplete
 from textual.binding import Binding
+from textual.notifications import SeverityLevel
 from textual.screen import Screen
 
 from ...engine.run.truth import Truth
+from .jobs import Jobs
 from .keybar import Button, draw_keys
 from .panel import Drawing, Panel
+from .script_hook import ScriptHook
 
-if TYPE_CHECKING:
-    from ..app.app import BlockstepApp
+
+class Host(Protocol):
+    """What any screen or dialog may ask of the app."""
+
+    jobs: Jobs
+    hook: ScriptHook
+    folder: Path
+    """Where the file dialogs start."""
+
+    def tell(self, message: str, severity: SeverityLevel = "information") -> None:
+        """Show a notice for a few seconds."""
+
+    def clear_notifications(self) -> None: ...
+
+    def redraw(self) -> None:
+        """Draw again whatever is in sight."""
+
+    def refine(self, truth: Truth) -> None:
+        """Tighten, in the background, the distances that were just drawn."""
+
+    def open[T](self, screen: Screen[T], then: Callable[[T | None], object] | None = None) -> None:
+        """Put a screen on top. When it closes, `then` gets its result, or None if it was cancelled."""
+
+    def ask[T](self, screen: Screen[T | None], use: Callable[[T], object]) -> None:
+        """Put a screen on top, and use its result unless it is cancelled."""
 
 
 def key(keys: str, action: str, label: str, explanation: str, *, shown: str = "", bar: bool = False) -> Binding:
-    """`label` goes in the key bar, if `bar`; `explanation` in the help and the command palette."""
+    """Bind keys. `label` goes in the key bar, if `bar`, and `explanation` in the help and the command palette."""
     return Binding(keys, action, label, show=bar, key_display=shown or keys.split(",")[0], tooltip=explanation)
 
 
@@ -43,6 +70,8 @@ class SafeScreen[T](Screen[T]):
 
 
 class View[T](SafeScreen[T]):
+    """A screen made of panels, which are all drawn again when anything changes."""
+
     AUTO_FOCUS = ""
     LEGEND: ClassVar[tuple[tuple[str, str], ...]] = ()
     """Symbols and their meanings, for the help."""
@@ -51,11 +80,12 @@ class View[T](SafeScreen[T]):
         super().__init__()
         self._panels: list[Panel] = []
         self._is_built = False
-        self._stage, self._stage_rows = self.panel(lambda *size: self.shell.studio.draw_stage(*size), id="stage"), 0
+        self._stage = self.panel(lambda *size: self.shell.hook.draw_stage(*size), id="stage")
+        self._stage_rows = 0
 
     @property
-    def shell(self) -> BlockstepApp:
-        return cast("BlockstepApp", self.app)
+    def shell(self) -> Host:
+        return cast("Host", self.app)
 
     @property
     def truth(self) -> Truth | None:
@@ -80,7 +110,7 @@ class View[T](SafeScreen[T]):
                 for binding in self.own_bindings()
                 if binding.show and self.key_label(binding)
             ]
-            if self.shell.studio.recorder:
+            if self.shell.hook.is_recording:
                 buttons.append(Button([(" ● ctrl+r stops ", "bad bold")], bool))
             return draw_keys(buttons, width)
 
@@ -103,12 +133,13 @@ class View[T](SafeScreen[T]):
             self.draw_panels()
 
     def draw_panels(self) -> None:
-        if (rows := self.shell.studio.stage_rows) != self._stage_rows:
-            self._stage.display, self._stage.styles.height, self._stage_rows = bool(rows), rows, rows
+        if (rows := self.shell.hook.stage_rows) != self._stage_rows:
+            self._stage.display = rows > 0
+            self._stage.styles.height = self._stage_rows = rows
         for panel in self._panels:
             panel.redraw()
         if self.truth and self.is_active:
-            self.shell.refiner.follow(self.truth)
+            self.shell.refine(self.truth)
 
     def on_screen_resume(self) -> None:
         self.call_after_refresh(self.redraw)

@@ -13,7 +13,7 @@ from ...engine.guides.user_code import place_of
 from ...engine.run.options import whole_number
 from ...engine.run.puzzles import DEFAULT_KIND, RandomProblems, checked_kind, typed_problem
 from ...engine.world.state import MAX_BLOCKS
-from ..cli.output import checked
+from .parser import checked
 
 _NO_SIZE = -1
 """What `--random` holds when no number follows it."""

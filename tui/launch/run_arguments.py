@@ -10,7 +10,7 @@ from ...engine.run.options import OPTIONS, one_of, spell
 from ...engine.run.own_search import load_search
 from ...engine.run.searches import SEARCHES
 from ...engine.run.settings import Settings
-from ..cli.output import checked
+from .parser import checked
 lazy from ...engine.run.saved import SavedRun, load_run
 
 _YOUR_OWN = "a trained model's name or path, or file.py:function"

@@ -3,14 +3,12 @@
 import math
 
 from ...engine.guides.protocols import Unreadable
-from ...engine.puzzle.distance import Distance
+from ...engine.puzzle.distance import DEAD_END, UNKNOWN, Distance
+from ...engine.puzzle.protocol import Puzzle, State
 from ...engine.wording import printable
-from ...engine.world.notation import Notation
-from ...engine.world.problem import Problem
-from ...engine.world.state import State
 from ..kit.text import Line, Span
 
-_SPELLED_BLOCKS = 26
+_SPELLED_SIZE = 26
 FAR_OFF = 1.0
 """A value this many moves from the truth is marked."""
 
@@ -24,32 +22,40 @@ def number(figure: float | None, width: int, decimals: int = 2) -> str:
 
 def value_cells(value: float | None, truth: Distance | None) -> Line:
     """Seven cells: the estimate, and `!` if it is far off."""
-    if value is not None and truth and max(truth.low - value, value - truth.high) >= FAR_OFF:
+    if value is not None and truth and truth.error_of(value) >= FAR_OFF:
         return [(number(value, 6, 1) + "!", "warn")]
     return [(number(value, 6, 1) + " ", "dim" if value is None else "")]
 
 
-def true_width(problem: Problem, imagined: bool) -> int:
+def true_width(problem: Puzzle, imagined: bool) -> int:
     """Room for a distance, for bounds on a large problem, or for the word `impossible`."""
-    digits = len(str(2 * len(problem.blocks)))
-    return max(11 if imagined else 5, 2 * digits + 2 if len(problem.blocks) > _SPELLED_BLOCKS else 0)
+    digits = len(str(2 * problem.size))
+    return max(11 if imagined else 5, 2 * digits + 2 if problem.size > _SPELLED_SIZE else 0)
 
 
 def true_cell(truth: Distance | None, width: int) -> Span:
     return (str(truth).rjust(width), "accent bold") if truth else ("impossible".rjust(width), "bad")
 
 
+def truth_caption(truth: Distance | None) -> Line:
+    return [("  true ", "dim"), (str(truth), "accent bold")] if truth else [("  impossible", "bad")]
+
+
 def optimal_mark(optimal: bool | None) -> Span:
     return (" ✓", "good bold") if optimal else ("  " if optimal is False else " ?", "dim")
 
 
-def spelled(problem: Problem, state: State) -> str:
+def spelled(problem: Puzzle, state: State) -> str:
     """A state in the notation, unless it would be too long to read."""
     if isinstance(state, Unreadable):
         return repr(printable(state.text))
-    return Notation.for_blocks(problem.blocks).state(state) if len(problem.blocks) <= _SPELLED_BLOCKS else ""
+    return printable(problem.show_state(state)) if problem.size <= _SPELLED_SIZE else ""
 
 
 def distance_change(before: Distance, after: Distance) -> str:
+    if after == DEAD_END:
+        return "no plan led on from there" if before == DEAD_END else "it leads to a dead end"
+    if before == after == UNKNOWN:
+        return "the true distance is not known"
     stays = before == after and before.exact is not None
     return f"the true distance stays {after}" if stays else f"the true distance goes from {before} to {after}"

@@ -6,8 +6,6 @@ from itertools import islice
 
 from ...engine.search.frontier import Candidate
 from ...engine.search.tree import Node
-from ...engine.world.notation import show_move
-from ...engine.world.state import apply_move, why_illegal
 from ..kit.panel import Click, Drawing
 from ..kit.text import Line, spread, tinted
 from ..session.session import Session
@@ -45,7 +43,7 @@ def _row(session: Session, candidate: Candidate, width: int) -> Line:
     root_name = "now" if session.tree.executed else "start"
     label: Line = [
         (
-            " " + (root_name if is_root else show_move(move)).ljust(7),
+            " " + (root_name if is_root else session.problem.show_move(move)).ljust(7),
             "dim" if node and node.fate_at(session.when) else "",
         )
     ]
@@ -54,8 +52,8 @@ def _row(session: Session, candidate: Candidate, width: int) -> Line:
     truth_width = true_width(session.problem, session.imagined)
     if node:
         state, depth, truth = node.state, node.depth, session.distance(node)
-    elif parent and not why_illegal(parent.state, move):
-        state, depth = apply_move(parent.state, move), parent.depth + 1
+    elif parent and not session.problem.why_illegal(parent.state, move):
+        state, depth = session.problem.apply(parent.state, move), parent.depth + 1
         truth = session.truth.distance(state, parent.state)
     else:
         return spread(label, [], width)

@@ -5,12 +5,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 
+from ...engine.puzzle.protocol import Move, Puzzle
 from ...engine.search.puct import Puct
 from ...engine.search.rule import Edge
 from ...engine.search.tree import Node
 from ...engine.wording import count
-from ...engine.world.notation import show_move
-from ...engine.world.state import LegalMoves, Move
 from ..kit.panel import Drawing, with_more
 from ..kit.text import Line, fitted, spread, tinted, width_of
 from ..session.session import Session
@@ -31,7 +30,7 @@ def moves_title(session: Session) -> str:
 
 def draw_moves(session: Session, offset: int, width: int, height: int) -> Drawing:
     (node, chosen), rule = session.decision, session.tree.rule
-    place = f"at depth {node.depth}, after {show_move(node.move)}" if node.parent else "at the root"
+    place = f"at depth {node.depth}, after {session.problem.show_move(node.move)}" if node.parent else "at the root"
     title = f"{moves_title(session)} · {place}"
     asked = node.expanded_at <= session.when and bool(node.priors)
     selected = session.selection_time if chosen else None
@@ -48,16 +47,16 @@ def draw_moves(session: Session, offset: int, width: int, height: int) -> Drawin
         rows: list[Row] = [(node.priors.move(edge.rank), edge.child, edge.prior, edge) for edge in edges]
     else:
         offset += max(0, chosen.rank + 3 - height) if chosen else 0
-        headings, rows = None, _plain_rows(node, asked, session.when, offset, height - 1)
-    total = len(node.priors) if asked and node.priors else len(LegalMoves(node.state))
+        headings, rows = None, _plain_rows(session.problem, node, asked, session.when, offset, height - 1)
+    total = len(node.priors) if asked and node.priors else len(session.problem.moves(node.state))
     has_below = len(rows) == height - 1 and offset + len(rows) < total
     subtitle = with_more("", offset > 0, has_below)
     subtitle = " · ".join(filter(None, [subtitle, _summary(session, node, asked)]))  # first, so that it is never cut
     return Drawing(_table(session, node, chosen, rows, headings, width), title, subtitle)
 
 
-def _plain_rows(node: Node, asked: bool, when: int, offset: int, limit: int) -> list[Row]:
-    legal, priors = LegalMoves(node.state), node.priors if asked else None
+def _plain_rows(problem: Puzzle, node: Node, asked: bool, when: int, offset: int, limit: int) -> list[Row]:
+    legal, priors = problem.moves(node.state), node.priors if asked else None
     return [
         (
             legal[priors.order[rank] if priors else rank],
@@ -89,7 +88,7 @@ def _table(
     truth_width = true_width(session.problem, session.imagined)
     terms = "    N" + "".join(name.rjust(cell) for name in headings) if headings else ""
     heading = "     P" + terms + " value " * has_value + "true".rjust(truth_width)
-    move_width = 3 + max(7, *(width_of(show_move(row[0])) for row in rows))
+    move_width = 3 + max(7, *(width_of(session.problem.show_move(row[0])) for row in rows))
     mark_heading = " optimal" if width - move_width - len(heading) >= 16 else " ✓"
     bar_width = max(0, width - move_width - len(heading) - len(mark_heading))
     scale = max([edge.score for *_, edge in rows if edge and edge.u < math.inf], default=1.0) or 1.0
@@ -109,7 +108,9 @@ def _table(
         mark, ink = optimal_mark(possible and session.truth.is_optimal(node.state, move))
         figures += [true_cell(truth, truth_width), (mark.center(len(mark_heading)), ink)]
         ink_of_move = "bold" if is_chosen else "dim" if child and child.fate_at(session.when) else ""
-        label = fitted([("▶ " if is_chosen else "  ", "primary"), (show_move(move), ink_of_move)], move_width)
+        label = fitted(
+            [("▶ " if is_chosen else "  ", "primary"), (session.problem.show_move(move), ink_of_move)], move_width
+        )
         line = spread(label + list(_bar(prior, edge if headings == _PLAIN else None, scale, bar_width)), figures, width)
         lines.append(tinted(line, "cursor") if is_chosen else line)
     return lines
@@ -126,9 +127,9 @@ def _bar(prior: float | None, edge: Edge | None, scale: float, width: int) -> It
 def _summary(session: Session, node: Node, asked: bool) -> str:
     priors = node.priors
     if not (asked and priors):
-        return count(len(LegalMoves(node.state)), "move")
-    parts = [count(len(LegalMoves(node.state)), "move"), f"legal mass {priors.legal_mass:.2f}"]
-    if session.truth.instant and len(priors) <= _SUMMED_MOVES and session.distance(node):
+        return count(len(session.problem.moves(node.state)), "move")
+    parts = [count(len(session.problem.moves(node.state)), "move"), f"legal mass {priors.legal_mass:.2f}"]
+    if session.truth.complete and len(priors) <= _SUMMED_MOVES and session.distance(node):
         pairs = zip(priors.moves(), priors.probabilities, strict=True)
         parts.append(f"P on optimal {sum(p for move, p in pairs if session.truth.is_optimal(node.state, move)):.2f}")
     return " · ".join(parts)

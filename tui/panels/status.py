@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import groupby, pairwise
 from operator import itemgetter
 
-from ...engine.puzzle.distance import Distance
+from ...engine.puzzle.distance import DEAD_END, ENDLESS, UNKNOWN, Distance
 from ...engine.run.options import OPTIONS, spell
 from ...engine.run.result import Finished
 from ...engine.search.beam import Pruned
@@ -13,10 +13,9 @@ from ...engine.search.events import Evaluated, Event
 from ...engine.search.mpc import Acted
 from ...engine.search.tree import Node
 from ...engine.wording import count, printable
-from ...engine.world.notation import show_move
-from ...engine.world.state import apply_move
 from ..kit.panel import Drawing
 from ..kit.text import Line, length, paragraph_with_hint, spread, tinted
+from ..session.navigator import Navigator
 from ..session.player import Player
 from ..session.session import Session
 from .figures import FAR_OFF, distance_change
@@ -42,10 +41,10 @@ def draw_header(session: Session, width: int, height: int) -> Drawing:
     budget = f"/{settings.options.budget:,}" if settings.options.budget else ""
     calls = [(role, f"{getattr(counters, role):,}") for role in settings.roles]
     work = pairs(("step", f"{session.step:,}"), ("expanded", f"{counters.expansions:,}{budget}"))
-    if settings.search == "mpc":
+    if settings.info.replans:
         latest = session.timeline.events[session.when - session.at_end]
         work += pairs(("real moves", len(session.tree.executed) + isinstance(latest, Acted)))
-    optimum = [("optimum ", "dim"), (f"{session.truth.distance(session.problem.start)} ", "accent bold")]
+    optimum = [("optimum ", "dim"), (f"{session.truth.optimum} ", "accent bold")]
     each: Line = [(" calls:", "dim"), *pairs(*calls)]
     if length(work + each + optimum) > width:
         each = pairs(("calls", f"{sum(getattr(counters, role) for role in settings.roles):,}"))
@@ -62,21 +61,25 @@ def short_name(part: str) -> str:
     return part if part.startswith("hf:") else part.replace("\\", "/").rpartition("/")[2].removesuffix(".safetensors")
 
 
-def draw_sentence(session: Session, width: int, height: int) -> Drawing:
+def draw_sentence(navigator: Navigator, width: int, height: int) -> Drawing:
+    session = navigator.session
     result = session.run.result if session.at_end else None
     hint = TRACEBACK_HINT if result and result.traceback else []
-    lines = paragraph_with_hint(_sentence(session), hint, width, height)
+    lines = paragraph_with_hint(_sentence(navigator), hint, width, height)
     if result and result.claimed and len(lines) < height:
-        moves = "  ".join(map(show_move, result.claimed[:width]))  # more than fit, so a cut is always marked
+        moves = "  ".join(
+            map(session.problem.show_move, result.claimed[:width])
+        )  # more than fit, so a cut is always marked
         lines.append([(" Plan: ", "dim"), (moves, "primary")])
     return Drawing(lines)
 
 
-def _sentence(session: Session) -> Line:
-    if not session.loaded and session.busy:
+def _sentence(navigator: Navigator) -> Line:
+    session = navigator.session
+    if not session.loaded and navigator.busy:
         return [("Loading the models…", "dim")]
-    if session.hunt:
-        return [(f"Looking, now at step {session.timeline.step_at(session.hunt.when):,}… p stops.", "dim")]
+    if navigator.hunt:
+        return [(f"Looking, now at step {session.timeline.step_at(navigator.hunt.when):,}… p stops.", "dim")]
     remark: Line = [(printable(session.remark) + " ", "warn")] if session.remark else []
     if remark and (session.pinned or not session.at_end):
         return remark
@@ -91,8 +94,7 @@ def _sentence(session: Session) -> Line:
 
 
 def _ending(session: Session, event: Finished) -> Line:
-    result, optimum = event.result, session.truth.distance(session.problem.start)
-    assert optimum is not None
+    result, optimum = event.result, session.truth.optimum
     mark, ink = ("✓", "good bold") if result.solved else ("✗", "bad bold")
     line: Line = [(f"{mark} {printable(result.summary())}", ink)]
     if result.traceback:
@@ -100,6 +102,12 @@ def _ending(session: Session, event: Finished) -> Line:
     is_optimal = result.plan is not None and len(result.plan) == max(optimum.low, result.lower_bound or 0)
     if is_optimal:
         line.append((" That is optimal.", "good"))
+    elif optimum == DEAD_END:
+        line.append((" No plan exists.", ""))
+    elif optimum == UNKNOWN:
+        line.append((" The optimum is not known.", ""))
+    elif optimum.high == ENDLESS:
+        line.append((f" The optimum is at least {optimum.low}.", ""))
     elif optimum.exact is None:
         line.append((f" The optimum is between {optimum.low} and {optimum.high}.", ""))
     elif result.plan is not None:
@@ -118,12 +126,12 @@ def _move_verdict(session: Session, parent: Node, node: Node) -> Line:
     """What is true of the move that led to the node. It is called optimal only on a shortest plan from the start."""
     if session.real_state(parent) != parent.state:
         return [(" The world model was already wrong before this move.", "warn")]
-    before, after = session.distance(parent), session.truth.distance(apply_move(parent.state, node.move), parent.state)
-    optimum, is_nearer = (
-        session.truth.distance(session.problem.start),
-        session.truth.is_optimal(parent.state, node.move),
+    before, after = (
+        session.distance(parent),
+        session.truth.distance(session.problem.apply(parent.state, node.move), parent.state),
     )
-    if before is None or after is None or optimum is None or is_nearer is None:
+    optimum, is_nearer = session.truth.optimum, session.truth.is_optimal(parent.state, node.move)
+    if before is None or after is None or is_nearer is None:
         return []
     if not is_nearer:
         return [(f" ✗ It is not optimal: {distance_change(before, after)}.", "bad")]
@@ -148,9 +156,13 @@ def _truth_about(session: Session, event: Event) -> Line:
         return [(" That state is impossible.", "bad")]
     line = _move_verdict(session, node.parent, node) if event.chose_move and node.parent else []
     value = node.value_at(session.when)
-    if value is not None and value < math.inf and max(after.low - value, value - after.high) >= FAR_OFF:
+    if value is not None and value < math.inf and after.error_of(value) >= FAR_OFF:
         is_said = isinstance(event, Evaluated) and [*event.nodes] == [node]
         truth = f"truth is {after}." if session.real_state(node) == node.state else f"imagined state is {after} away."
+        if after == DEAD_END:
+            truth = (
+                "state is a dead end." if session.real_state(node) == node.state else "imagined state is a dead end."
+            )
         words = f" The {truth}" if is_said else f" The value says {value:.1f}; the {truth}"
         line.append((words, "warn"))
     if isinstance(event, Pruned):
@@ -160,13 +172,13 @@ def _truth_about(session: Session, event: Event) -> Line:
 
 def _pruning_verdict(session: Session) -> Line:
     frontier = session.timeline.frontiers.at(session.when)
-    if frontier is None or not session.truth.instant:
+    if frontier is None or not session.truth.complete:
         return []
     nearest = {"kept": math.inf, "pruned": math.inf}
     for candidate in frontier.candidates(session.when):
         if candidate.node and candidate.status in nearest and (truth := session.distance(candidate.node)):
             nearest[candidate.status] = min(nearest[candidate.status], truth.low)
-    if nearest["pruned"] < nearest["kept"]:
+    if nearest["pruned"] < min(nearest["kept"], ENDLESS):
         which = "nearest imagined state" if session.imagined else "truly nearest candidate"
         return [(f" The {which}, at {nearest['pruned']}, was pruned.", "bad")]
     return []
@@ -175,7 +187,7 @@ def _pruning_verdict(session: Session) -> Line:
 def draw_timeline(player: Player, seek: Callable[[int], object], width: int, height: int) -> Drawing:
     session = player.session
     timeline, speed = session.timeline, "max" if player.speed == math.inf else f"{player.speed:g}/s"
-    busy = player.playing or (session.busy and session.loaded)
+    busy = player.playing or (player.navigator.busy and session.loaded)
     state: Line = [(" ▶ " if busy else " ‖ ", "good bold" if busy else "dim"), (speed.ljust(6), "dim")]
     phases: Line = []
     for when in timeline.step_times(session.step)[:5]:

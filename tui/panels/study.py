@@ -1,7 +1,6 @@
 """A study's tables and plots as lines, for the app and for the command line."""
 
 import math
-import time
 from typing import Any
 
 from ...engine.studies.design import Entry, Table
@@ -9,6 +8,7 @@ from ...engine.studies.results import Results
 from ...engine.wording import printable
 from ..kit.plot import LOOKS, Series, draw_plot
 from ..kit.text import Line, clipped, fitted, length, tinted, width_of
+from ..session.pace import Pace
 
 _LONGEST_LABEL = 40
 
@@ -108,21 +108,11 @@ def _bars(results: Results, table: Table, width: int, height: int) -> list[Line]
     return lines[:height]
 
 
-class Pace:
-    """The time left, from the progress made since it began."""
-
-    def __init__(self, results: Results) -> None:
-        self.results, self.began, self.head_start = results, time.monotonic(), results.progress
-
-    def line(self, width: int) -> Line:
-        done = self.results.progress
-        left = (
-            (time.monotonic() - self.began) * (1 - done) / (done - self.head_start) if done > self.head_start else None
-        )
-        words = f" {math.floor(100 * done):3}%" + ("" if left is None else f" · {math.ceil(left):,} s left")
-        room = max(1, width - 22)
-        return [
-            (" " + "━" * round(room * done), "primary"),
-            ("─" * (room - round(room * done)), "faint"),
-            (words, "dim"),
-        ]
+def progress_line(pace: Pace, width: int) -> Line:
+    done, left = pace.results.progress, pace.seconds_left
+    words = f" {math.floor(100 * done):3}%"
+    if left is not None:
+        words += f" · {math.ceil(left):,} s left"
+    room = max(1, width - 22)
+    filled = round(room * done)
+    return [(" " + "━" * filled, "primary"), ("─" * (room - filled), "faint"), (words, "dim")]

@@ -5,7 +5,6 @@ from functools import partial
 
 from ...engine.search.tree import Node
 from ...engine.wording import count
-from ...engine.world.notation import show_move
 from ..kit.panel import Click, Drawing, with_more
 from ..kit.text import Line, length, spread, tinted
 from ..session.outline import Outline, sibling, window
@@ -36,7 +35,7 @@ def draw_tree(session: Session, point_at: Callable[[Node, int], object], width: 
         clicks[len(lines)] = partial(point_at, node)
         lines.append(tinted(line, "cursor") if node is cursor else line)
     executed = session.tree.executed
-    title = f"Tree · plan {len(executed) + 1}" if session.settings.search == "mpc" else "Tree"
+    title = f"Tree · plan {len(executed) + 1}" if session.settings.info.replans else "Tree"
     nodes = count(session.timeline.counters(when).nodes - session.tree.node.id, "node")
     has_above = any(node not in pinned for node in outline.above(rows[0]))
     has_below = next(outline.below(rows[-1]), None) is not None
@@ -65,7 +64,7 @@ def _leads_to(node: Node, cursor: Node) -> bool:
 
 def _name(session: Session, node: Node, on_path: bool) -> Line:
     fate = node.fate_at(session.when)
-    move = show_move(node.move) if node.parent else "now" if session.tree.executed else "start"
+    move = session.problem.show_move(node.move) if node.parent else "now" if session.tree.executed else "start"
     name: Line = [(move, "primary bold" if on_path else "dim" if fate else "")]
     if node in session.folded and (hidden := node.child_count(session.when)) and not _leads_to(node, session.cursor):
         name.append((f" ▸{hidden}", "secondary bold"))

@@ -1,16 +1,13 @@
 """The world model's prediction beside the simulator's state."""
 
 from ...engine.guides.protocols import Unreadable
+from ...engine.puzzle.protocol import Move, Puzzle, State
 from ...engine.search.tree import Node
 from ...engine.wording import printable
-from ...engine.world.difference import compare
-from ...engine.world.notation import show_move
-from ...engine.world.problem import Problem
-from ...engine.world.state import Block, State, apply_move, why_illegal
 from ..kit.panel import Drawing
-from ..kit.text import Line, beside, centred, fitted, shortened, wrapped
+from ..kit.text import Line, centred, fitted, shortened, wrapped
 from ..session.session import Session
-from .blocksworld.towers import Picture, captioned
+from .artists import artist_for
 from .status import short_name
 
 _TITLE = "World model vs Simulator"
@@ -31,7 +28,7 @@ def draw_world(session: Session, width: int, height: int) -> Drawing:
         move, predicted, real = node.move, node.state, session.real_state(node)
     elif session.watcher.part and node.priors and node.expanded_at <= session.when:
         move = node.priors.move(0)
-        predicted, real = session.watcher.prediction(node.state, move), apply_move(node.state, move)
+        predicted, real = session.watcher.prediction(node.state, move), session.problem.apply(node.state, move)
     else:
         return note(
             "Once a move is tried, the model's prediction appears here beside what really happens.",
@@ -42,10 +39,10 @@ def draw_world(session: Session, width: int, height: int) -> Drawing:
     if predicted is None:
         return note(_why_no_prediction(session), width, height, source)
     verdict = _impossible_path(session, node) if real is None else describe(session.problem, predicted, real)
-    if predicted != real and real and node.parent and session.real_state(node.parent) != node.parent.state:
+    if predicted != real and real is not None and node.parent and session.real_state(node.parent) != node.parent.state:
         verdict = [*verdict, (" It was already wrong before this move.", "dim")]
-    lines = draw_comparison(session.problem, predicted, real, move[0], verdict, width, height)
-    return Drawing(lines, f"{_TITLE} · {show_move(move)}", source)
+    lines = draw_comparison(session.problem, predicted, real, move, verdict, width, height)
+    return Drawing(lines, f"{_TITLE} · {session.problem.show_move(move)}", source)
 
 
 def _why_no_prediction(session: Session) -> str:
@@ -55,44 +52,33 @@ def _why_no_prediction(session: Session) -> str:
     return printable(failure.message) + hint
 
 
-def describe(problem: Problem, predicted: State, real: State) -> Line:
+def describe(problem: Puzzle, predicted: State, real: State) -> Line:
     if isinstance(predicted, Unreadable):
         return [(f"✗ The model wrote {printable(predicted.text)!r}, which is not a state.", "bad")]
     if predicted == real:
         return [("✓ The prediction is right.", "good")]
     opening = "The model" if problem.is_possible(predicted) else "Impossible: the model"
-    return [(f"✗ {opening} {compare(predicted, real)}.", "bad")]
+    return [(f"✗ {opening} {printable(problem.show_difference(predicted, real))}.", "bad")]
 
 
 def draw_comparison(
-    problem: Problem, predicted: State, real: State | None, moved: Block | None, verdict: Line, width: int, height: int
+    problem: Puzzle, predicted: State, real: State | None, move: Move | None, verdict: Line, width: int, height: int
 ) -> list[Line]:
-    wrong = compare(predicted, real).blocks if real and predicted != real else set()
     words = shortened(wrapped(verdict, width - 2), width, 2)
-    left, rows = (width - 1) // 2, height - len(words)
-    halves = [
-        captioned(
-            Picture(
-                state,
-                problem.blocks,
-                min(wrong, default=moved),
-                wrong=wrong,
-                partner=max(predicted, real or (), key=len),
-            ),
-            [(name, "bold")],
-            room,
-            rows,
-        )
-        for state, name, room in ((predicted, "World model", left), (real or (), "Simulator", width - 1 - left))
-    ]
-    return beside(halves, [("│", "faint")]) + [centred(line, width) for line in words]
+    pictures = artist_for(problem).draw_prediction(predicted, real, move, width, height - len(words))
+    return pictures + [centred(line, width) for line in words]
 
 
 def _impossible_path(session: Session, node: Node) -> Line:
     first = next(step for step in node.path() if session.real_state(step) is None)
     before = session.real_state(first.parent) if first.parent else None
-    reason = why_illegal(before or (), first.move)
-    return [(f"✗ In the simulator, move {first.depth} ({show_move(first.move)}) is illegal: {reason}.", "bad")]
+    reason = session.problem.why_illegal(before, first.move)
+    return [
+        (
+            f"✗ In the simulator, move {first.depth} ({session.problem.show_move(first.move)}) is illegal: {reason}.",
+            "bad",
+        )
+    ]
 
 
 def note(text: str, width: int, height: int, subtitle: str = "", title: str = _TITLE) -> Drawing:

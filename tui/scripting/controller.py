@@ -1,36 +1,25 @@
-"""The app's side of scripts: the caption strip, what a script may not do, lessons, and recording the user."""
+"""What a running script controls in the app: the caption strip, the clock, and which code may be loaded."""
 
 import math
 from collections.abc import Collection, Mapping
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-from textual import events
+from typing import Any
 
 from ...engine.errors import InputError
-from ...engine.formats.files import write_atomically
 from ...engine.guides.user_code import place_of
-from ...engine.run.driver import Run
 from ...engine.run.parts import NO_WATCHER, ROLES, look_up
 from ...engine.run.settings import AUTO
 from ...engine.wording import printable
+from ..app.app import BlockstepApp
 from ..kit.jobs import VirtualClock
 from ..kit.panel import Drawing
 from ..kit.text import Line, fitted, length, paragraph, shortened, spread, tinted
-from ..session.navigator import END, Target
 from ..session.session import Session
-
-if TYPE_CHECKING:
-    from ..app.app import BlockstepApp
-    from ..session.plan_steps import Playback
-    from .lesson import Lesson
-    from .recorder import Recorder
-    from .script import Script
+lazy from ..session.plan_steps import Playback
 
 _WIDE = 100
 
 
-class Studio:
+class Controller:
     def __init__(self, app: BlockstepApp) -> None:
         self.app = app
         self.scripted = False
@@ -38,37 +27,29 @@ class Studio:
         self.allowed: Collection[str] = ()
         """The parts that the user's own command line lets a script load."""
         self.failure = ""
-        self.fed: events.InputEvent | None = None
-        self.lesson: Lesson | None = None
-        self.recorder: Recorder | None = None
+        self.hint = ""
+        """What a lesson says of its own keys, under the caption."""
         self._has_stage, self._caption, self._key = False, "", ""
-        self._shelved: list[Session] = []
-        self._recordings: list[str] = []
-        self._users_folder = Path()
-
-    @property
-    def unsaved_recordings(self) -> list[str]:
-        return [*self._recordings, self.recorder.script] if self.recorder else self._recordings
-
-    @property
-    def sessions(self) -> list[Session]:
-        """Every run, including those put aside for a lesson or a recording."""
-        return [*self.app.stepper.sessions, *self._shelved]
 
     @property
     def stage_rows(self) -> int:
-        return (3 if self.app.size.width >= _WIDE else 4) if self._has_stage else 0
+        if not self._has_stage:
+            return 0
+        return 3 if self.app.size.width >= _WIDE else 4
 
     def draw_stage(self, width: int, height: int) -> Drawing:
         key: Line = [(f" {printable(self._key)} ", "chosen"), (" ", "")] if self._key else []
         lines = shortened([*paragraph([(printable(self._caption), "bold")], width), *[[]] * height], width, height)
-        hint: Line = [(f" {self.lesson.hint} ", "dim")] if self.lesson else []
+        hint: Line = [(f" {self.hint} ", "dim")] if self.hint else []
         if not length(lines[-1]) or hint:
             lines[-1] = spread(hint, key, width)
         return Drawing([tinted(fitted(line, width), "cursor") for line in lines])
 
     def show(self, *, caption: str | None = None, key: str | None = None) -> None:
-        self._caption, self._key = (self._caption if caption is None else caption), (self._key if key is None else key)
+        if caption is not None:
+            self._caption = caption
+        if key is not None:
+            self._key = key
         self.app.redraw()
 
     def check_consent(self, names: Mapping[str, Any]) -> None:
@@ -94,83 +75,16 @@ class Studio:
         app = self.app
         while len(app.screen_stack) > 1:
             await app.pop_screen()
-        self._shelved = self._shelved or app.stepper.sessions
         app.clear_notifications()
         app.new_draft()
         app.stepper.reset(session)
-        app.play_back(playback)
+        app.open_plan(playback)
 
-    def intercepts(self, event: events.InputEvent) -> bool:
-        """Sees the user's input first, and says whether it is used up."""
-        if event is self.fed and self.scripted:
-            return isinstance(event, events.Key) and event.key == "ctrl+z" and self.app.can_suspend
-        if isinstance(event, events.Key) and event.key == "ctrl+z" and self.app.can_suspend:
-            return False
-        if self.recorder and not (isinstance(event, events.Key) and event.key == "ctrl+r"):
-            self.recorder.note(event)
-        if self.lesson and isinstance(event, events.Key):
-            from .lesson import BACK, ONWARDS
-
-            if event.key in (*ONWARDS, *BACK):
-                self.lesson.turn(1 if event.key in ONWARDS else -1)
-                return True
-            self.take_over()
-            return event.key == "escape"
-        return self.lesson is not None
-
-    def teach(self, script: Script) -> None:
-        from .lesson import Lesson
-
-        self._users_folder = self.app.folder
-        self.lesson = Lesson(self.app, script)
-
-    def take_over(self) -> None:
-        """A dialog that a script has half filled in is closed, so that the user's Enter cannot finish the job."""
+    def hand_back(self) -> None:
+        """End a script or a recording: the user gets real time back, and the runs that were put aside."""
         app = self.app
-        if self.lesson:
-            self.lesson.stop()
-        while app.screen.is_modal:
-            app.pop_screen()
-        self.lesson, self.scripted, self._has_stage = None, False, False
-        app.folder = self._users_folder
-        app.stepper.highlight("none")
-        app.adopt_draft()
-        self._back_to_the_user()
-
-    def _back_to_the_user(self) -> None:
-        app = self.app
+        self.scripted, self._has_stage, self.hint = False, False, ""
         app.jobs.use_real_time()
-        app.refiner.most_blocks = math.inf
-        app.stepper.sessions += self._shelved
-        self._shelved = []
+        app.refiner.largest_size = math.inf
+        app.stepper.runs.bring_back_shelved()
         app.redraw()
-
-    async def toggle_recording(self) -> None:
-        from ..dialogs.files import save_as
-        from .recorder import Recorder
-
-        app, session = self.app, self.app.stepper.session
-        if self.scripted:
-            app.tell("A script cannot record.")
-        elif self.recorder:
-            text = self.recorder.finish()
-            self._recordings.append(text)
-            self.recorder = None
-            self._back_to_the_user()
-
-            def write(path: Path) -> None:
-                write_atomically(path, text)
-                self._recordings.remove(text)
-
-            save_as(app, "Save the recording as a script", "recording.script", write)
-        else:
-            wanted = session.target
-            step = int(wanted.number) if wanted and wanted != END and not wanted.by_phase else session.step
-            await self.reset(fresh := Session(Run(session.problem, session.chosen), session.chosen, session.truth))
-            fresh.go(Target(step))
-            app.stepper.player.serve()
-            self.recorder = Recorder(app, step)
-            app.jobs.clock = self.recorder.clock
-            if session.run.edits:
-                app.tell("Recording from the run without its edits. Make them again with x.")
-            app.redraw()

@@ -9,10 +9,11 @@ from ...engine.errors import InputError
 from ...engine.formats.files import read_text, replacing, write_atomically
 from ...engine.formats.problem_file import naming
 from ..app.app import BlockstepApp
-from ..cli.open_app import default_app
+from ..launch.start import default_app
 from . import headless
 from .cast import CastWriter
 from .gif import GifWriter
+from .hook import Scripting
 from .performer import Audience, Performer
 from .picture import Frame, frame_of, screenshot
 from .script import Command, Script
@@ -102,9 +103,10 @@ async def film(
 ) -> float:
     """Run the script, and give the film's length in seconds. If a check fails, raise UnmetError and film nothing."""
     app = default_app()
-    app.studio.allowed = allowed
+    controller = Scripting(app).controller
+    controller.allowed = allowed
     camera = _Camera(app, script, output, snapshots)
-    performer = Performer(app, script, camera)
+    performer = Performer(controller, script, camera)
     if output:
         camera.writer = WRITERS[output.suffix.lower()](script.size)
     async with headless.running(app, script.size):

@@ -4,9 +4,9 @@ import asyncio
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import TYPE_CHECKING
 
 from textual import events
+from textual.containers import VerticalScroll
 from textual.strip import Strip
 from textual.widgets import Input
 
@@ -14,9 +14,7 @@ from ..app.input_queue import is_open as is_open
 from ..kit.panel import Panel
 from .keys import key_event
 from .quoting import comparable
-
-if TYPE_CHECKING:
-    from ..app.app import BlockstepApp
+lazy from ..app.app import BlockstepApp
 
 _STOP_SECONDS = 1.0
 TRUTH_SECONDS = 5.0
@@ -55,7 +53,7 @@ async def settle(app: BlockstepApp) -> None:
 
 
 async def feed(app: BlockstepApp, event: events.InputEvent) -> None:
-    app.studio.fed = event
+    app.fed = event
     event.set_sender(app)
     app.post_message(event)
     await settle(app)
@@ -87,12 +85,15 @@ def screen_text(app: BlockstepApp) -> str:
 
 
 def shows(app: BlockstepApp, words: str) -> bool:
-    """Whether the words are on a row, or run on from row to row in a panel. Spacing and captions do not count."""
+    """Whether the words are on a row, or run on from row to row in a box. Spacing and captions do not count."""
     rows = screen_text(app).split("\n")
-    texts = rows[: len(rows) - 1 - app.studio.stage_rows]
+    texts = rows[: len(rows) - 1 - app.hook.stage_rows]
     for panel in app.screen.query(Panel):
         if panel.id != "stage" and panel.is_on_screen:
             texts.append(
                 " ".join("".join(text for text, _ in line) for line in panel.drawing.lines[: panel.size.height])
             )
+    for reader in app.screen.query(VerticalScroll):
+        left, top, right, bottom = reader.content_region.corners
+        texts.append(" ".join(row.crop(left, right).text for row in screen_rows(app)[top:bottom]))
     return any(comparable(words) in comparable(text) for text in texts)

@@ -1,14 +1,12 @@
 """A script played in the app at the viewer's pace."""
 
 import asyncio
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 from ...engine.errors import InputError
+from .controller import Controller
 from .performer import Audience, Performer
 from .script import Script
-
-if TYPE_CHECKING:
-    from ..app.app import BlockstepApp
 
 ONWARDS, BACK = ("space", "enter", "right"), ("left", "backspace")
 
@@ -18,18 +16,18 @@ class _Rewind(Exception):  # noqa: N818 - a signal, not a fault
 
 
 class Lesson(Audience):
-    def __init__(self, app: BlockstepApp, script: Script) -> None:
-        self.app, self.script = app, script
+    def __init__(self, controller: Controller, script: Script, on_end: Callable[[], None]) -> None:
+        self.controller, self.script, self._on_end = controller, script, on_end
         self.captions = sum(command.name == "say" for command in script.commands)
         self.shown, self.wanted = 0, 1
         """Captions, counted from 1."""
         self._hurrying = False
         self._nudged = asyncio.Event()
-        self._worker = app.run_worker(self._give())
+        self._worker = controller.app.run_worker(self._give())
 
-    @property
-    def hint(self) -> str:
-        return f"{self.shown}/{self.captions} · space next · ← back · esc take over"
+    def _reach(self, caption: int) -> None:
+        self.shown = caption
+        self.controller.hint = f"{caption}/{self.captions} · space next · ← back · esc take over"
 
     def turn(self, captions: int) -> None:
         self._hurrying = captions < 0 or self.wanted > self.shown
@@ -44,8 +42,8 @@ class Lesson(Audience):
             await asyncio.sleep(seconds)
 
     async def read(self, seconds: float) -> float:
-        self.shown += 1
-        self.app.studio.show()
+        self._reach(self.shown + 1)
+        self.controller.show()
         while self.wanted == self.shown:
             self._hurrying = False
             self._nudged.clear()
@@ -56,7 +54,8 @@ class Lesson(Audience):
 
     async def _give(self) -> None:
         while True:
-            self.shown, performer = 0, Performer(self.app, self.script, self)
+            self._reach(0)
+            performer = Performer(self.controller, self.script, self)
             try:
                 await performer.begin()
                 for command in self.script.commands:
@@ -64,6 +63,6 @@ class Lesson(Audience):
             except _Rewind:
                 continue
             except InputError as error:
-                self.app.tell(str(error), "error")
-            self.app.studio.take_over()
+                self.controller.app.tell(str(error), "error")
+            self._on_end()
             return

@@ -3,24 +3,21 @@
 import math
 from argparse import Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from textual import events
 
 from ...engine.errors import InputError
 from ...engine.run.driver import Run
 from ...engine.run.gallery import Example
-from ..cli import open_app
-from ..cli.output import Parser
 from ..kit.jobs import VirtualClock
+from ..launch import start
+from ..launch.parser import Parser
 from ..session.session import Session
 from . import headless
+from .controller import Controller
 from .keys import SYMBOLS
 from .quoting import split_words
 from .script import Command, Script
-
-if TYPE_CHECKING:
-    from ..app.app import BlockstepApp
 
 PACE = 0.4
 _TYPING, _KEYS_SHOWN = 0.08, 1.0
@@ -54,7 +51,7 @@ class Audience:
 def opening(words: str, folder: Path) -> Namespace:
     """An `open` line's arguments, which are the command line's. Files are found from the script's folder."""
     parser = Parser(prog="blockstep", add_help=False)
-    open_app.add_arguments(parser)
+    start.add_arguments(parser)
     arguments = parser.parse_intermixed_args(split_words(words))
     arguments.files = [folder / path for path in arguments.files]
     arguments.domain, arguments.plan = (path and folder / path for path in (arguments.domain, arguments.plan))
@@ -62,14 +59,15 @@ def opening(words: str, folder: Path) -> Namespace:
 
 
 class Performer:
-    def __init__(self, app: BlockstepApp, script: Script, audience: Audience) -> None:
-        self.app, self.script, self.audience, self.studio = app, script, audience, app.studio
+    def __init__(self, controller: Controller, script: Script, audience: Audience) -> None:
+        self.controller, self.app = controller, controller.app
+        self.script, self.audience = script, audience
         self.clock, self.pace = VirtualClock(), PACE
         self._presses = 0
 
     async def begin(self) -> None:
-        self.studio.begin_script(self.clock, has_stage=self.script.has_stage)
-        self.app.refiner.most_blocks = _PROVEN_BLOCKS
+        self.controller.begin_script(self.clock, has_stage=self.script.has_stage)
+        self.app.refiner.largest_size = _PROVEN_BLOCKS
         self.app.folder = self.script.path.parent
         await headless.settle(self.app)
 
@@ -79,24 +77,24 @@ class Performer:
             if not headless.is_open(self.app):
                 raise InputError("that quit the app")
             await self._settle()
-            failure, self.studio.failure = self.studio.failure, ""
+            failure, self.controller.failure = self.controller.failure, ""
             if failure:
                 raise InputError(failure)
         except InputError as error:
             raise InputError(f"{self.script.path}: line {command.line}: {error}") from None
 
     async def _perform(self, command: Command) -> None:
-        app, studio, argument = self.app, self.studio, command.argument
+        app, controller, argument = self.app, self.controller, command.argument
         match command.name:
             case "open":
                 arguments = opening(argument, self.script.path.parent)
-                studio.check_consent(vars(arguments))
-                await studio.reset(*open_app.session_from(arguments))
+                controller.check_consent(vars(arguments))
+                await controller.reset(*start.session_from(arguments))
                 if arguments.theme:
                     app.use_theme(arguments.theme)
             case "example":
                 assert isinstance(argument, Example)
-                await studio.reset(Session(Run(argument.problem, argument.settings), argument.settings))
+                await controller.reset(Session(Run(argument.problem, argument.settings), argument.settings))
             case "theme":
                 app.use_theme(argument)
             case "pace":
@@ -117,14 +115,14 @@ class Performer:
             case "wait":
                 await self.wait(argument)
             case "until":
-                hunt = app.stepper.run_until(argument)
+                hunt = app.stepper.inspection.hunt_for(argument)
                 await self.wait(self.pace)
                 if hunt.hit is None:
                     self.audience.object_to(command, f"the run ended before {argument}")
             case "caption":
-                studio.show(caption=argument)
+                controller.show(caption=argument)
             case "say":
-                studio.show(caption=argument)
+                controller.show(caption=argument)
                 await self._settle()
                 await self.wait(await self.audience.read(round(1 + len(argument) / _LETTERS_A_SECOND, 1)))
             case "highlight":
@@ -154,5 +152,5 @@ class Performer:
     def _show_key(self, name: str) -> None:
         if self.script.keys:
             self._presses = presses = self._presses + 1
-            self.studio.show(key=name)
-            self.clock.after(_KEYS_SHOWN, lambda: self.studio.show(key="") if presses == self._presses else None)
+            self.controller.show(key=name)
+            self.clock.after(_KEYS_SHOWN, lambda: self.controller.show(key="") if presses == self._presses else None)

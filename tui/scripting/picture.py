@@ -4,7 +4,7 @@ import io
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 from rich.cells import cell_len
@@ -12,9 +12,7 @@ from rich.color import Color
 from rich.segment import Segment
 
 from .headless import screen_rows
-
-if TYPE_CHECKING:
-    from ..app.app import BlockstepApp
+lazy from ..app.app import BlockstepApp
 
 Colour = tuple[int, int, int]
 

@@ -6,24 +6,21 @@ the same two keys in the replay as it did live.
 
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from textual import events
 
+from ...engine.puzzle.protocol import Puzzle
 from ...engine.run.options import spell
 from ...engine.run.parts import ROLES
 from ...engine.run.settings import AUTO, Settings
 from ...engine.search.task import Options
 from ...engine.wording import printable
-from ...engine.world.problem import Problem
-from ..dialogs.base import Confirm
+from ..dialogs.confirm import Confirm
 from ..dialogs.files import FileDialog
 from ..kit.jobs import VirtualClock
 from .keys import is_key, name_of
 from .script import FORMAT
-
-if TYPE_CHECKING:
-    from ..app.app import BlockstepApp
+lazy from ..app.app import BlockstepApp
 
 _TICK = 0.05
 _QUITTING = ("press q", "press ctrl+c", "press ctrl+q")
@@ -32,7 +29,7 @@ _LONG_WORK = ("press end", "press n")
 _MOUSE = {events.MouseUp: "click", events.MouseScrollUp: "wheel-up", events.MouseScrollDown: "wheel-down"}
 
 
-def open_line(problem: Problem, settings: Settings) -> str:
+def open_line(problem: Puzzle, settings: Settings) -> str:
     start, goal = problem.written()
     named = {"start": start, "goal": goal, "name": printable(problem.name), "search": settings.search}
     named |= {role: settings.part(role) for role in (*ROLES, "watch") if settings.part(role) != AUTO}
@@ -85,8 +82,8 @@ class Recorder:
             self._add(f'type "{printable(text)}"')
 
     def _add(self, line: str) -> None:
-        session = self.app.stepper.session
-        if session.busy and session.loaded and self.lines[-1] in _LONG_WORK:
+        session, navigator = self.app.stepper.session, self.app.stepper.player.navigator
+        if navigator.busy and session.loaded and self.lines[-1] in _LONG_WORK:
             # A replay would finish the work before the next key, so say how far it had come.
             self.lines[-1] = f"until step {session.step}"
             line = "" if line == "press p" else line

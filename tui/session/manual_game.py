@@ -1,6 +1,6 @@
 """A game played by hand: the real states, what the parts make of each, and a world model that is never corrected."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import islice
@@ -8,13 +8,11 @@ from typing import Any
 
 from ...engine.errors import InputError, PartError
 from ...engine.guides.priors import Priors
+from ...engine.puzzle.protocol import Move, Puzzle, State
 from ...engine.run.answers import Answerer
 from ...engine.run.parts import NO_WATCHER, Context, check_fits, look_up
 from ...engine.run.settings import Settings
 from ...engine.search.requests import AskPolicy, AskValue, AskWorld, Request
-from ...engine.world.difference import compare
-from ...engine.world.problem import Problem
-from ...engine.world.state import LegalMoves, Move, State, apply_move, why_illegal
 from .failure import Failure
 
 _VALUED_MOVES = 60
@@ -23,6 +21,7 @@ _VALUED_MOVES = 60
 @dataclass
 class Position:
     state: State
+    legal: Sequence[Move]
     move: Move | None = None
     believed: State | None = None
     """Where the world model thinks that the moves so far have led. None until it has answered."""
@@ -32,23 +31,15 @@ class Position:
     values: dict[Move, float] = field(default_factory=dict)
     studied: bool = False
 
-    def __post_init__(self) -> None:
-        self.legal = LegalMoves(self.state)
-
     def move_at(self, rank: int) -> Move:
         return self.legal[self.priors.order[rank] if self.priors else rank]
 
-    @property
-    def drift(self) -> int:
-        """How many blocks the model has wrong."""
-        return 0 if self.believed is None else len(compare(self.believed, self.state).blocks)
-
 
 class Game:
-    def __init__(self, problem: Problem, settings: Settings, start: State, stop: Callable[[], bool]) -> None:
+    def __init__(self, problem: Puzzle, settings: Settings, start: State, stop: Callable[[], bool]) -> None:
         self.problem = problem
         self.names = {"policy": settings.policy, "value": settings.value, "world": settings.watch}
-        self.positions = [Position(start, believed=start)]
+        self.positions = [Position(start, problem.moves(start), believed=start)]
         self.troubles = {"world": Failure("", "")} if settings.watch == NO_WATCHER else {}
         """The parts that are no longer asked, and why."""
 
@@ -64,9 +55,10 @@ class Game:
         return self.positions[-1]
 
     def make(self, move: Move) -> None:
-        if reason := why_illegal(self.here.state, move):
+        if reason := self.problem.why_illegal(self.here.state, move):
             raise InputError(reason)
-        self.positions.append(Position(apply_move(self.here.state, move), move))
+        state = self.problem.apply(self.here.state, move)
+        self.positions.append(Position(state, self.problem.moves(state), move))
 
     def take_back(self) -> None:
         del self.positions[max(1, len(self.positions) - 1) :]
@@ -75,16 +67,30 @@ class Game:
         """Ask the parts about each new position. Safe to call from another thread."""
         positions = list(self.positions)
         for before, position in zip([None, *positions], positions, strict=False):
-            if position.studied:
-                continue
-            if before and before.believed is not None and position.move:
-                position.stuck = bool(why_illegal(before.believed, position.move))
-                request = AskWorld([(before.believed, position.move)])
-                (position.believed,) = [before.believed] if position.stuck else self._ask(request) or [None]
-            (priors,) = self._ask(AskPolicy([position.state])) or [None]
-            moves = list(islice(priors.moves() if priors else position.legal, _VALUED_MOVES))
-            values = self._ask(AskValue([apply_move(position.state, move) for move in moves]))
-            position.priors, position.values, position.studied = priors, dict(zip(moves, values, strict=False)), True
+            if not position.studied:
+                if before:
+                    self._predict(before, position)
+                self._appraise(position)
+
+    def _predict(self, before: Position, position: Position) -> None:
+        """Tell the world model the move, in the state that it believed."""
+        if before.believed is None:
+            return
+        position.stuck = bool(self.problem.why_illegal(before.believed, position.move))
+        if position.stuck:
+            position.believed = before.believed
+        elif answers := self._ask(AskWorld([(before.believed, position.move)])):
+            position.believed = answers[0]
+
+    def _appraise(self, position: Position) -> None:
+        """Ask for the priors, and for the value after each of the likeliest moves."""
+        answers = self._ask(AskPolicy([position.state]))
+        priors = answers[0] if answers else None
+        moves = list(islice(priors.moves() if priors else position.legal, _VALUED_MOVES))
+        values = self._ask(AskValue([self.problem.apply(position.state, move) for move in moves]))
+        position.priors = priors
+        position.values = dict(zip(moves, values, strict=False))
+        position.studied = True
 
     def _ask(self, request: Request[Any]) -> list[Any]:
         try:

@@ -1,20 +1,14 @@
 """Moving through a run's time: to a step that may not be computed yet, or to the next event that meets a condition."""
 
 import math
-import threading
-import time
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...engine.debug.breakpoints import Breakpoint, Hit
-from ...engine.debug.review import Review
 from ...engine.errors import Interrupted
-from ...engine.run.driver import Run
-from ...engine.search.events import Event, Phase, Started
-from ...engine.search.tree import Node
 from .mistake_tour import MistakeTour
+from .session import Session
 
 
 class Target(NamedTuple):
@@ -42,40 +36,13 @@ class Hunt:
 
 
 class Navigator:
-    def __init__(self, run: Run, review: Review) -> None:
-        """A run that has begun opens at its last event."""
-        self.run, self.timeline, self.review = run, run.timeline, review
-        self.wants_review = review.truth.instant
-        self.tour = MistakeTour(review)
+    """Moves a session to the moment that the user wants, and has the run computed as far as that needs."""
+
+    def __init__(self, session: Session) -> None:
+        self.session, self.run, self.timeline = session, session.run, session.timeline
         self.target: Target | None = None
         self.hunt: Hunt | None = None
-        self.pinned: Node | None = None
-        """The node that the user has moved the cursor to. Otherwise the cursor follows the search."""
-        self.remark = ""
-        """Why this moment is shown, if a hunt led to it."""
         self._found: tuple[int, Hit] | None = None
-        self._advancing = threading.Lock()
-        if not self.timeline.events:
-            next(run)
-        self.when, self.by_phase = len(self.timeline.events) - 1, False
-
-    @property
-    def step(self) -> int:
-        return self.timeline.step_at(self.when)
-
-    @property
-    def event(self) -> Event:
-        return self.timeline.events[self.when]
-
-    @property
-    def at_end(self) -> bool:
-        return self.event.phase is Phase.END
-
-    @property
-    def tree(self) -> Started:
-        started = self.timeline.trees.at(self.when)
-        assert started is not None
-        return started
 
     @property
     def busy(self) -> bool:
@@ -83,7 +50,7 @@ class Navigator:
 
     @property
     def is_touring(self) -> bool:
-        return self.hunt is not None and self.hunt.condition is self.tour
+        return self.hunt is not None and self.hunt.condition is self.session.tour
 
     @property
     def is_quick(self) -> bool:
@@ -95,9 +62,6 @@ class Navigator:
         """Whether the target is the first step, or phase, that has not been computed."""
         return self.target is not None and self.target.number == self._known(self.target)
 
-    def show(self, when: int, by_phase: bool = False) -> None:
-        self.when, self.by_phase, self.pinned, self.remark = when, by_phase, None, ""
-
     def go(self, target: Target) -> None:
         self.target, self._found = target, None
         self.catch_up()
@@ -108,53 +72,34 @@ class Navigator:
         self.catch_up()
 
     def begin(self, hunt: Hunt) -> None:
-        """From the last find if that is on screen, so that two in one step are both seen."""
-        if self._found and self.remark:
+        """Start a hunt. It goes on from the last find if that is on screen, so that two in one step are both seen."""
+        if self._found and self.session.remark:
             hunt.when = self._found[0] + hunt.direction
         else:
-            hunt.when = self.when + 1 if hunt.direction > 0 else self.timeline.step_times(self.step).start - 1
+            hunt.when = (
+                self.session.when + 1 if hunt.direction > 0 else self.timeline.step_times(self.session.step).start - 1
+            )
         self.target, self.hunt = None, hunt
 
     def go_steps(self, steps: int) -> None:
-        """Keys that arrive before the last one has been served add up."""
+        """Move by whole steps. Keys that arrive before the last one has been served add up."""
         if steps > 0 and self.target and not self.target.by_phase:
             here = self.target.number
         else:
-            here = self.step
-            if steps > 0 and self.timeline.step_ends[self.step : self.step + 1].tolist() != [self.when]:
+            here = self.session.step
+            if steps > 0 and self.timeline.step_ends[self.session.step : self.session.step + 1].tolist() != [
+                self.session.when
+            ]:
                 here -= 1  # finishing the current step counts as the first
         self.go(Target(max(0, here + steps)))
 
     def go_phases(self, phases: int) -> None:
-        here = self.target.number if phases > 0 and self.target and self.target.by_phase else self.when
+        here = self.target.number if phases > 0 and self.target and self.target.by_phase else self.session.when
         self.go(Target(max(0, here + phases), by_phase=True))
 
     def compute(self, seconds: float) -> None:
         """Work towards the target, or on the hunt, for about this long. Safe to call from another thread."""
-        self._repeat(self._work, seconds)
-
-    def run_ahead(self, seconds: float) -> None:
-        """Advance the run without moving the view. Safe to call from another thread."""
-        self._repeat(lambda: next(self.run, None) is not None, seconds)
-
-    @property
-    def has_reading(self) -> bool:
-        return self.wants_review and self.review.behind
-
-    def read_on(self, seconds: float) -> None:
-        deadline = time.perf_counter() + seconds
-        while self.has_reading and time.perf_counter() < deadline:
-            self.review.read_next()
-
-    def _repeat(self, work: Callable[[], bool], seconds: float) -> None:
-        """Waits no longer than it would work for another thread to let go of the run."""
-        deadline = time.perf_counter() + seconds
-        if self._advancing.acquire(timeout=seconds):
-            try:
-                while work() and time.perf_counter() < deadline:
-                    pass
-            finally:
-                self._advancing.release()
+        self.session.work_on_run(self._work, seconds)
 
     def _work(self) -> bool:
         """Do a little, and say whether there is more to do."""
@@ -164,7 +109,7 @@ class Navigator:
             self._work_on_tour(hunt)
         elif hunt.when < 0 or (hunt.when >= len(self.timeline.events) and not next(self.run, None)):
             hunt.over = True
-        elif hit := hunt.condition(self.review, hunt.when):
+        elif hit := hunt.condition(self.session.review, hunt.when):
             hunt.hit, hunt.over = hit, True
         else:
             hunt.when += hunt.direction
@@ -176,7 +121,7 @@ class Navigator:
             hunt.when = len(self.timeline.events) - 1
             return
         with suppress(Interrupted):
-            if found := self.tour.advance(hunt.direction, lambda: self.hunt is not hunt or self.run.cancelled):
+            if found := self.session.tour.advance(hunt.direction, lambda: self.hunt is not hunt or self.run.cancelled):
                 hunt.when, hunt.hit = found
             hunt.over = True
 
@@ -190,18 +135,18 @@ class Navigator:
                 self._found = None
                 if hunt.direction > 0:
                     self.go(END)
-                self.remark = hunt.missed
+                self.session.remark = hunt.missed
         elif target := self.target:
             finished, known = self.run.result is not None, self._known(target)
             number = int(min(target.number, known - 1))
             when = number if target.by_phase else self.timeline.step_ends[number]
             if known > target.number or finished:
                 self.target = None
-            if when > self.when or self.target is None:
-                self.show(when, target.by_phase)
+            if when > self.session.when or self.target is None:
+                self.session.show(when, target.by_phase)
             if self._found and self.target is None:
-                node, self.remark = self._found[1]
-                self.pinned = node if self.remark and node.id >= self.tree.node.id else None
+                node, self.session.remark = self._found[1]
+                self.session.pinned = node if self.session.remark and node.id >= self.session.tree.node.id else None
 
     def _known(self, target: Target) -> int:
         return len(self.timeline.events if target.by_phase else self.timeline.step_ends)

@@ -3,16 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ...engine.formats.plan_file import CheckedPlan
-from ...engine.world.notation import show_move
-from ...engine.world.problem import Problem
-from ...engine.world.state import Plan, State, apply_move, supports, why_illegal
+from ...engine.puzzle.protocol import Plan, Puzzle, State
 from .session import Session
+lazy from ...engine.formats.plan_file import CheckedPlan
 
 
 @dataclass(frozen=True)
 class Playback:
-    problem: Problem
+    problem: Puzzle
     title: str
     moves: Plan
     """The legal moves."""
@@ -32,7 +30,7 @@ class Playback:
 
 
 def playback_of(session: Session) -> Playback:
-    """The plan that the run ended with, or else the path to the cursor."""
+    """Lay out the plan that the run ended with, or else the path to the cursor."""
     problem, result = session.problem, session.run.result
     path, executed = session.cursor.path(), session.tree.executed
     plan = [*executed, *session.cursor.plan()]
@@ -45,26 +43,26 @@ def playback_of(session: Session) -> Playback:
 
 
 def playback_of_plan(
-    problem: Problem, title: str, plan: Plan, believed: Sequence[State], whole: bool = True
+    problem: Puzzle, title: str, plan: Plan, believed: Sequence[State], whole: bool = True
 ) -> Playback:
-    """A path that is not a `whole` plan does not fail by stopping short of the goal."""
+    """Lay out the legal moves. A path that is not a `whole` plan does not fail by stopping short of the goal."""
     states = [problem.start]
     illegal = failure = ""
     for move in plan:
-        if failure := why_illegal(states[-1], move) or "":
-            illegal = show_move(move)
+        if failure := problem.why_illegal(states[-1], move) or "":
+            illegal = problem.show_move(move)
             break
-        states.append(apply_move(states[-1], move))
-    if whole and not failure and (unmet := problem.goal.first_unmet(states[-1])):
+        states.append(problem.apply(states[-1], move))
+    if whole and not failure and (unmet := problem.why_not_goal(states[-1])):
         failure = f"the goal is not reached: {unmet}"
     return Playback(problem, title, plan[: len(states) - 1], states, believed, illegal, failure)
 
 
-def playback_of_file(problem: Problem, name: str, plan: CheckedPlan) -> Playback:
-    states, below = [problem.start], supports(problem.start)
-    for block, target in plan.moves:
-        states.append(states[-1] if below[block] == target else apply_move(states[-1], (block, target)))
-        below[block] = target
-    return Playback(
-        problem, name, plan.moves, states, (), plan.bad_step, plan.verdict.reason, plan.steps * bool(plan.bad_step)
-    )
+def playback_of_file(problem: Puzzle, name: str, plan: CheckedPlan) -> Playback:
+    """Lay out a plan that has been checked. One of its moves may put a block back where it was."""
+    states = [problem.start]
+    for move in plan.moves:
+        changes_nothing = problem.why_illegal(states[-1], move) is not None
+        states.append(states[-1] if changes_nothing else problem.apply(states[-1], move))
+    written = plan.steps if plan.bad_step else 0
+    return Playback(problem, name, plan.moves, states, (), plan.bad_step, plan.verdict.reason, written)

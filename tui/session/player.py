@@ -8,9 +8,10 @@ from collections.abc import Callable
 from functools import partial
 
 from ...engine.debug.breakpoints import Breakpoint
+from ...engine.search.tree import Node
 from ..kit.jobs import Jobs, Ticker
 from .mistake_tour import MistakeTour
-from .navigator import END, Hunt
+from .navigator import END, Hunt, Navigator, Target
 from .session import Session
 
 SPEEDS = (0.5, 1, 2, 4, 8, 16, 64, 256, math.inf)
@@ -25,11 +26,18 @@ _FRAME, _REVIEW_FRAME = 1 / 20, 1 / 2
 
 
 class Player:
+    """Plays, pauses and seeks in the session on screen. It calls `on_change` when there is something new to draw."""
+
     def __init__(self, session: Session, jobs: Jobs, on_change: Callable[[], None]) -> None:
-        self.session, self.jobs, self.on_change = session, jobs, on_change
+        self.navigator = Navigator(session)
+        self.jobs, self.on_change = jobs, on_change
         self.speed: float = START_SPEED
         self._ticker = Ticker(jobs.after, self._tick)
         self._discarded_nodes = 0
+
+    @property
+    def session(self) -> Session:
+        return self.navigator.session
 
     @property
     def playing(self) -> bool:
@@ -37,8 +45,8 @@ class Player:
 
     def switch_to(self, session: Session) -> None:
         self.pause()
-        self.session.target = None
-        self.session = session
+        self.navigator.target = None
+        self.navigator = Navigator(session)
         self.serve()
 
     def discard(self, session: Session) -> None:
@@ -51,14 +59,14 @@ class Player:
 
     def serve(self) -> None:
         """Work towards the session's target: at once if that is quick, else in the background."""
-        session = self.session
+        navigator, session = self.navigator, self.session
         if not self.jobs.is_running(self._work):
-            if session.busy and session.loaded and session.is_quick:
-                session.compute(_KEY_SLICE)
-                session.catch_up()
-            if session.busy or not session.loaded:
+            if navigator.busy and session.loaded and navigator.is_quick:
+                navigator.compute(_KEY_SLICE)
+                navigator.catch_up()
+            if navigator.busy or not session.loaded:
                 self.jobs.start(self._work)
-                if session.loaded and session.wants_next:  # drawing now would only delay the frame that shows it
+                if session.loaded and navigator.wants_next:  # drawing now would only delay the frame that shows it
                     return
         if session.truth.instant:
             session.read_on(_REVIEW_SLICE)
@@ -67,63 +75,92 @@ class Player:
         self.on_change()
 
     def serve_watcher(self) -> None:
-        """Call after drawing, which is what asks for a prediction."""
+        """Fetch the prediction that the last drawing asked a slow world model for."""
         if self.session.watcher.wanted:
             self.jobs.start(self._watch)
 
-    def play(self) -> None:
-        self._ticker.start()
+    def go(self, target: Target) -> None:
+        self.pause()
+        self.navigator.go(target)
+        self.serve()
+
+    def go_steps(self, steps: int) -> None:
+        self.pause()
+        self.navigator.go_steps(steps)
+        self.serve()
+
+    def go_phases(self, phases: int) -> None:
+        self.pause()
+        self.navigator.go_phases(phases)
+        self.serve()
+
+    def point_at(self, node: Node, column: int = 0) -> None:
+        """Put the cursor on a node. A click also gives its column, which does not matter."""
+        self.pause()
+        self.session.pinned = node
+        self.on_change()
+
+    def toggle(self) -> None:
+        """Pause whatever is going on, or else play. A run that is at its end plays from the start."""
+        if self.playing or self.navigator.target == END or self.navigator.hunt:
+            self.pause()
+        else:
+            if self.session.at_end:
+                self.navigator.go(Target(0))
+            self._ticker.start()
+        self.on_change()
 
     def hunt(self, condition: Breakpoint | MistakeTour, missed: str, direction: int = 1) -> Hunt:
         self.pause()
-        self.session.begin(hunt := Hunt(condition, direction, missed))
+        self.navigator.begin(hunt := Hunt(condition, direction, missed))
         self.serve()
         return hunt
 
     def pause(self) -> None:
-        self.session.hunt = None
-        if self.playing or self.session.target == END:
+        self.navigator.hunt = None
+        if self.playing or self.navigator.target == END:
             self._ticker.stop()
-            self.session.target = None
+            self.navigator.target = None
 
     def change_speed(self, notches: int) -> None:
         self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + notches, 0), len(SPEEDS) - 1)]
         if self.playing:
             self.pause()
-            self.play()
+            self._ticker.start()
 
     def _tick(self) -> float:
         interval = max(1 / self.speed, _FRAME)
         if self.session.at_end:
             self._ticker.stop()
         elif self.speed == math.inf and self.jobs.clock is None:
-            self.session.go(END)
-        elif self.session.target is None:
-            self.session.go_steps(round(min(self.speed, _FASTEST_ON_FILM) * interval))
+            self.navigator.go(END)
+        elif self.navigator.target is None:
+            self.navigator.go_steps(round(min(self.speed, _FASTEST_ON_FILM) * interval))
         if not (self.playing and self.jobs.is_running(self._work)):  # which draws its own frames
             self.serve()
         return interval
 
     async def _give_way(self) -> None:
-        """A pause of zero would starve the keyboard, and a thread would slow it."""
+        """Let a key be answered. A pause of zero would starve the keyboard, and a thread would slow it."""
         await asyncio.sleep(0.001)
         if (since_key := time.perf_counter() - self.jobs.last_key) < _KEY_ANSWERED:
             await asyncio.sleep(_KEY_ANSWERED - since_key)
 
     async def _work(self) -> None:
         drawn = time.perf_counter()
-        while (session := self.session).busy or not session.loaded:
+        while self.navigator.busy or not self.session.loaded:
+            navigator, session = self.navigator, self.session
             if not session.loaded:
                 await self.jobs.thread(session.load)
-            elif session.is_quick:
+            elif navigator.is_quick:
                 await self._give_way()
-                session.compute(_SLICE)
+                navigator.compute(_SLICE)
             else:
-                thread = self.jobs.thread(partial(session.compute, THREAD_SLICE))
+                thread = self.jobs.thread(partial(navigator.compute, THREAD_SLICE))
                 if not (await asyncio.wait([thread], timeout=_FRAME))[0]:
                     self.on_change()  # to show that a slow part is at work
                 await thread
-            session.catch_up()
+            navigator.catch_up()
             if time.perf_counter() - drawn > _FRAME:
                 gc.collect(1)  # a little at every frame, instead of a long wait now and then
                 self.on_change()
@@ -133,7 +170,7 @@ class Player:
 
     async def _review(self) -> None:
         drawn = time.perf_counter()
-        while (session := self.session).has_reading and not session.busy:
+        while (session := self.session).has_reading and not self.navigator.busy:
             if session.truth.instant:
                 await self._give_way()
                 session.read_on(2 * _REVIEW_SLICE)

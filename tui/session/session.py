@@ -1,43 +1,46 @@
 """One run as the user is looking at it: the moment shown, the node pointed at, and what is true of them."""
 
-from collections.abc import Iterator
+import threading
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ...engine.debug.review import Review
 from ...engine.errors import InputError
 from ...engine.formats.files import write_atomically
 from ...engine.guides.protocols import Exchange, Transcribed
 from ...engine.puzzle.distance import Distance
+from ...engine.puzzle.protocol import Move, State
 from ...engine.run.driver import Run
 from ...engine.run.exports import EXPORTS, export_named
 from ...engine.run.saved import Predictions, save_run
 from ...engine.run.settings import Settings
 from ...engine.run.truth import Truth
-from ...engine.search.events import Event, Phase
+from ...engine.search.events import Event, Phase, Started
 from ...engine.search.tree import Node
-from ...engine.world.state import Move, State, apply_move, why_illegal
 from .failure import Failure
-from .navigator import Navigator
+from .mistake_tour import MistakeTour
 from .shadow_world import Watcher
-
-if TYPE_CHECKING:
-    from ...engine.debug.diagnosis import Diagnosis
+lazy from ...engine.debug.diagnosis import Diagnosis
 
 _PART_PATIENCE = 0.2
 
 
-class Session(Navigator):
+class Session:
+    """One run, the truth about it, and the moment of it that is on screen. The panels draw from this."""
+
     def __init__(
         self, run: Run, chosen: Settings | None = None, truth: Truth | None = None, watched: Predictions | None = None
     ) -> None:
-        """`chosen` is the settings with their defaults left open."""
+        """Open the run at its last event. `chosen` is the settings with their defaults left open."""
+        self.run, self.timeline = run, run.timeline
         self.problem, self.settings, self.chosen = run.problem, run.settings, chosen or run.settings
         self.truth = truth or Truth(run.problem)
-        super().__init__(
-            run, Review(run, self.truth if self.truth.instant else Truth(run.problem, lambda: run.cancelled))
-        )
+        patient_truth = self.truth if self.truth.instant else Truth(run.problem, lambda: run.cancelled)
+        self.review = Review(run, patient_truth)
+        self.wants_review = self.truth.instant
+        self.tour = MistakeTour(self.review)
         self.watcher = Watcher(run, watched or {})
         self.diagnosis: Diagnosis | None = None
         self.loaded = False
@@ -47,18 +50,53 @@ class Session(Navigator):
         self.folded: set[Node] = set()
         self.preview: float | None = None
         """Another c for the table, which the search did not use."""
+        self.pinned: Node | None = None
+        """The node that the user has moved the cursor to. Otherwise the cursor follows the search."""
+        self.remark = ""
+        """Why this moment is shown, if a hunt led to it."""
         self._real_states: dict[int, State | None] = {}
+        self._advancing = threading.Lock()
+        if not self.timeline.events:
+            next(run)
+        self.when = len(self.timeline.events) - 1
+        """The index of the event on screen."""
+        self.by_phase = False
+
+    # Work on the run
 
     def load(self) -> None:
-        """Slow, because it may import numpy or torch. Safe to call from another thread."""
+        """Load the parts, which may import numpy or torch. Safe to call from another thread."""
         with suppress(InputError):  # a part that will not load ends the run when it is first asked, with the reason
             if self.run.result is None:
                 self.run.load()
         self.watcher.load()
         self.loaded = True
 
+    def run_ahead(self, seconds: float) -> None:
+        """Advance the run without moving the view. Safe to call from another thread."""
+        self.work_on_run(lambda: next(self.run, None) is not None, seconds)
+
+    def work_on_run(self, work: Callable[[], bool], seconds: float) -> None:
+        """Repeat the work for this long, or until it gives False. If another thread has the run, wait no longer."""
+        deadline = time.perf_counter() + seconds
+        if self._advancing.acquire(timeout=seconds):
+            try:
+                while work() and time.perf_counter() < deadline:
+                    pass
+            finally:
+                self._advancing.release()
+
+    @property
+    def has_reading(self) -> bool:
+        return self.wants_review and self.review.behind
+
+    def read_on(self, seconds: float) -> None:
+        deadline = time.perf_counter() + seconds
+        while self.has_reading and time.perf_counter() < deadline:
+            self.review.read_next()
+
     def save(self, path: Path) -> None:
-        """As a run file, or as the export that the name asks for. Safe to call from another thread."""
+        """Write a run file, or the export that the name asks for. Safe to call from another thread."""
         with self._standing_still():
             if export := export_named(path):
                 write_atomically(path, EXPORTS[export](self.run))
@@ -91,6 +129,28 @@ class Session(Navigator):
         return failures
 
     # The moment shown
+
+    def show(self, when: int, by_phase: bool = False) -> None:
+        self.when, self.by_phase = when, by_phase
+        self.pinned, self.remark = None, ""
+
+    @property
+    def step(self) -> int:
+        return self.timeline.step_at(self.when)
+
+    @property
+    def event(self) -> Event:
+        return self.timeline.events[self.when]
+
+    @property
+    def at_end(self) -> bool:
+        return self.event.phase is Phase.END
+
+    @property
+    def tree(self) -> Started:
+        started = self.timeline.trees.at(self.when)
+        assert started is not None
+        return started
 
     @property
     def headline(self) -> Event:
@@ -129,20 +189,20 @@ class Session(Navigator):
         """The true distance of a move's result: the child's own state if the search has one, else the simulator's."""
         if child:
             return self.distance(child)
-        return self.truth.distance(apply_move(parent.state, move), parent.state)
+        return self.truth.distance(self.problem.apply(parent.state, move), parent.state)
 
     def real_state(self, node: Node) -> State | None:
         """Where the node's moves really lead. None if one of them is really illegal."""
         if not self.imagined:
-            real: State = node.state
-            return real
+            return node.state
         unknown = []
         while node.parent and node.id not in self._real_states:
             unknown.append(node)
             node = node.parent
         state = self._real_states.get(node.id, node.state)
         for node in reversed(unknown):
-            state = apply_move(state, node.move) if state and not why_illegal(state, node.move) else None
+            is_legal = state is not None and not self.problem.why_illegal(state, node.move)
+            state = self.problem.apply(state, node.move) if is_legal else None
             self._real_states[node.id] = state
         return state
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...engine.errors import InputError, Interrupted, PartError
+from ...engine.puzzle.protocol import Move, State
 from ...engine.run.driver import Run
 from ...engine.run.parts import NO_WATCHER, Context, look_up
 from ...engine.run.queries import predict
-from ...engine.world.state import Move, State
 from .failure import Failure
 
 

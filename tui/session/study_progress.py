@@ -12,7 +12,7 @@ from ...engine.errors import Interrupted
 from ...engine.studies.design import Study, Table
 from ...engine.studies.results import Results
 from ...engine.studies.sweep import Journal, sweep
-from ..panels.study import Pace
+from .pace import Pace
 
 
 class Visit:

@@ -5,9 +5,9 @@ import math
 import time
 from collections.abc import Callable
 
+from ...engine.puzzle.protocol import State
 from ...engine.run.truth import Truth
-from ...engine.world.state import State
-from ..kit.jobs import Jobs, run_worker
+from ..kit.jobs import Jobs
 
 _GLANCE = 0.15
 """Seconds that each state on screen gets before any gets longer."""
@@ -22,7 +22,7 @@ class Refiner:
         self.jobs, self.on_change = jobs, on_change
         self.truth: Truth | None = None
         self.threads = 0
-        self.most_blocks: float = math.inf
+        self.largest_size: float = math.inf
         """Larger problems are left with their first bounds."""
         self._wanted: list[State] = []
         self._glanced: set[State] = set()
@@ -30,7 +30,7 @@ class Refiner:
 
     def follow(self, truth: Truth) -> None:
         """Call after drawing, when the truth knows which states were asked about."""
-        if truth.instant or len(truth.problem.blocks) > self.most_blocks:
+        if truth.instant or truth.problem.size > self.largest_size:
             self.truth = truth
             return
         self._wanted = [state for state in truth.take_wanted() if state != truth.problem.start]
@@ -63,7 +63,7 @@ class Refiner:
             while not self._stop(truth)() and (
                 wanted := [state for state in self._wanted if not truth.is_settled(state)]
             ):
-                if state := self._unglanced():
+                if (state := self._unglanced()) is not None:
                     self._glanced.add(state)
                     self._refine(truth, state, time.thread_time() + _GLANCE)
                 else:
@@ -92,4 +92,4 @@ class Refiner:
             thread.result()
 
         self.threads += 1
-        run_worker(self.jobs.app, watch)  # not a job: proofs may go on for minutes, and nothing waits for them
+        self.jobs.run_worker(watch)  # not a job: proofs may go on for minutes, and nothing waits for them

@@ -63,7 +63,7 @@ def test_failures_are_kept_when_a_study_is_resumed(file):
 async def test_the_app_names_the_failure(file):
     study = custom.study(Settings("astar", value=str(file("mine.py", ALWAYS))), {}, [Generated(4, 0, 3)])
     async with opened() as app:
-        app.app.places.open_study(study, jobs=1)
+        app.app.navigation.open_study(study, jobs=1)
         screen = " ".join((await app.press("down")).split())
         assert ("part failed" in screen, "ZeroDivisionError" in screen) == (True, True)
         assert "random-4-0-0" in await app.press("enter")

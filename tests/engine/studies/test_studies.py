@@ -225,9 +225,9 @@ def test_a_rates_interval_holds_it_and_is_never_empty(flags):
 async def test_a_cell_leads_to_its_failures_and_one_of_them_to_its_run():
     study = custom.study(Settings("beam", "uniform", "noisy:3"), {"width": [1]}, [Generated(5, 0, 20)])
     async with opened() as app:
-        app.app.places.open_study(study, jobs=1)
+        app.app.navigation.open_study(study, jobs=1)
         rows = [row for row in (await app.press("enter")).splitlines() if "random-5" in row]
-        failures = round(20 * (1 - figure(app.app.places.visits[0].results, "solved")))
+        failures = round(20 * (1 - figure(app.app.navigation.visits[0].results, "solved")))
         assert ["✗" in row for row in rows] == [place < failures for place in range(len(rows))]
         await app.press("enter")
         assert (app.session.problem.name in rows[0], app.session.run.result.solved, app.session.at_end) == (

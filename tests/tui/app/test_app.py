@@ -27,24 +27,30 @@ from blockstep.tui.panels.frontier import draw_frontier
 from blockstep.tui.panels.moves import draw_moves
 from blockstep.tui.panels.status import draw_header, draw_sentence
 from blockstep.tui.panels.tree import draw_tree
+from blockstep.tui.screens.editor.draft import Draft
 from blockstep.tui.scripting import headless
-from blockstep.tui.session.draft import Draft
-from blockstep.tui.session.navigator import END, Target
+from blockstep.tui.session.navigator import END, Navigator, Target
 from blockstep.tui.session.outline import Outline, window
 from blockstep.tui.session.session import Session
 
 
-def session_at(target, search, problem=None, **options):
+def navigator_at(target, search, problem=None, **options):
     settings = Settings(search, "uniform", "noisy:1.5", watch="none", options=Options(**options))
     session = Session(Run(problem or seeded_problem(5, 1), settings))
     session.load()
-    session.go(target)
-    session.compute(60)
-    session.catch_up()
-    return session
+    navigator = Navigator(session)
+    navigator.go(target)
+    navigator.compute(60)
+    navigator.catch_up()
+    return navigator
 
 
-def drawn(session):
+def session_at(*arguments, **options):
+    return navigator_at(*arguments, **options).session
+
+
+def drawn(navigator):
+    session = navigator.session
     drawings = [
         draw_tree(session, print, 70, 30),
         draw_frontier(session, 0, print, 60, 12),
@@ -52,15 +58,15 @@ def drawn(session):
     ]
     return [
         (each.lines, each.title, each.subtitle)
-        for each in (*drawings, draw_header(session, 120, 2), draw_sentence(session, 120, 2))
+        for each in (*drawings, draw_header(session, 120, 2), draw_sentence(navigator, 120, 2))
     ]
 
 
 @given(st.sampled_from(list(SEARCHES)), st.integers(0, 80), st.booleans())
 def test_seeking_back_shows_what_running_forwards_showed(search, number, by_phase):
-    finished = session_at(END, search, budget=40)
+    finished = navigator_at(END, search, budget=40)
     finished.go(Target(number, by_phase))
-    assert drawn(finished) == drawn(session_at(Target(number, by_phase), search, budget=40))
+    assert drawn(finished) == drawn(navigator_at(Target(number, by_phase), search, budget=40))
 
 
 @given(st.integers(1, 150), st.integers(3, 30))

@@ -189,7 +189,7 @@ def test_a_terminal_that_cannot_show_the_app_gets_one_line(start, environment):
 
 
 def test_a_crash_has_a_failing_status_and_keeps_the_edit(start, file, tmp_path):
-    code = "from blockstep.tui.session.draft import Draft\nDraft.redo = lambda _: 1 / 0\nvalue = lambda *_: 0"
+    code = "from blockstep.tui.screens.editor.draft import Draft\nDraft.redo = lambda _: 1 / 0\nvalue = lambda *_: 0"
     part = file("mine.py", code)
     terminal = start(*PLAIN, "--value", part)
     terminal.wait_for("Press space")

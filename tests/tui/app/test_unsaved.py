@@ -11,7 +11,7 @@ from blockstep.tui.scripting.script import load_script
 
 
 def sizes(app):
-    return [len(session.problem.blocks) for session in app.app.stepper.sessions]
+    return [len(session.problem.blocks) for session in app.app.stepper.runs.sessions]
 
 
 async def test_each_edited_problem_stays_in_the_list_and_is_written(tmp_path):
@@ -30,7 +30,7 @@ async def test_a_branch_outlasts_opening_a_run_and_is_written_unless_saved(tmp_p
         await app.press("space*2 x enter enter s enter space*2 x down enter 9 enter r o")
         await app.type("run.json")
         await app.press("enter")
-        assert [len(session.run.edits) for session in app.app.stepper.sessions] == [0, 1, 2, 1]
+        assert [len(session.run.edits) for session in app.app.stepper.runs.sessions] == [0, 1, 2, 1]
     keep_work(app.app)
     assert [len(load_run(path).run.edits) for path in (tmp_path / "runs").iterdir()] == [2]
 
@@ -48,8 +48,8 @@ async def test_a_lesson_and_a_failed_open_leave_the_folder_alone(file):
         await app.press("e + enter o")
         await app.type("nowhere/x.pddl")
         await app.press("enter")
-        app.app.studio.teach(script)
-        await app.until(lambda: app.app.studio.lesson.shown)
+        app.app.hook.teach(script)
+        await app.until(lambda: app.app.hook.lesson.shown)
         app.interrupt("escape")
         await app.press("")
         assert (app.app.folder, sizes(app)) == (Path(), [2, 6])

@@ -75,17 +75,17 @@ async def test_a_branch_keeps_the_original():
         await app.press("b")
         assert app.session is original
         await app.press("b down enter m down right enter")
-        assert [len(each.run.edits) for each in app.app.stepper.sessions] == [0, 1, 0]
+        assert [len(each.run.edits) for each in app.app.stepper.runs.sessions] == [0, 1, 0]
         await app.press("b enter")
         start = app.session.cursor.state
         await app.press("x up enter")
-        assert (app.session.problem.start, app.session.step, len(app.app.stepper.sessions)) == (start, 0, 4)
+        assert (app.session.problem.start, app.session.step, len(app.app.stepper.runs.sessions)) == (start, 0, 4)
 
 
 async def test_two_runs_move_in_lockstep():
     async with opened(f"{STEADY} --search best-first") as app:
         await app.press("c down left*2 enter")
-        pair = Lockstep(tuple(app.app.stepper.sessions))
+        pair = Lockstep(tuple(app.app.stepper.runs.sessions))
         orders = [[node.state for node in each.run.tree.expanded] for each in pair.sessions]
         assert pair.divergence == 1 + next(
             index for index, states in enumerate(zip(*orders, strict=False)) if len(set(states)) > 1

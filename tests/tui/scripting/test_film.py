@@ -182,9 +182,9 @@ async def test_a_lesson_waits_goes_back_and_can_be_taken_over():
         await reach(2, "left")
         assert (app.session.step, "is pruned" in app.text) == (8, True)
         app.interrupt("escape")
-        await app.until(lambda: app.app.studio.lesson is None)
+        await app.until(lambda: app.app.hook.lesson is None)
         await app.press("space")
-        assert (app.session.step, "space next" in app.text, app.app.stepper.sessions[-1]) == (9, False, own)
+        assert (app.session.step, "space next" in app.text, app.app.stepper.runs.sessions[-1]) == (9, False, own)
 
 
 async def test_the_screen_is_saved_as_a_picture(tmp_path, monkeypatch):

@@ -14,13 +14,16 @@ from ....engine.formats.problem_file import load_problem, save_problem
 from ....engine.run.truth import Truth
 from ....engine.wording import count, printable
 from ....engine.world.problem import Problem
-from ...dialogs.base import Prompt
+from ...dialogs.prompt import Prompt
 from ...kit.panel import Click, Drawing
 from ...kit.text import Line
 from ...kit.view import HELP, QUIT, View, key
 from ...panels.blocksworld.towers import Picture
 from ...panels.status import title_bar
-from ...session.draft import GOAL, START, Draft
+from .draft import GOAL, START, Draft
+lazy from ...dialogs.explanation import explain
+lazy from ...dialogs.files import open_file, save_as
+lazy from ...dialogs.gallery import Gallery
 
 _NOTATION = (
     "Towers from bottom to top, with ; between them: in ac;b, c is on a. With commas, names are words: "
@@ -164,18 +167,12 @@ class Editor(View[Problem | None]):
         self.app.push_screen(Prompt({"start": start, "goal": goal}, _NOTATION, read_problem), self._load)
 
     def action_gallery(self) -> None:
-        from ...dialogs.gallery import Gallery
-
         self.app.push_screen(Gallery(), lambda example: self._load(example and example.problem))
 
     def action_open(self) -> None:
-        from ...dialogs.files import open_file
-
         open_file(self.shell, "Open a problem: PDDL or text", lambda path: load_problem(path).problem, self._load)
 
     def action_save(self) -> None:
-        from ...dialogs.files import save_as
-
         draft, problem = self.draft, self.draft.problem
 
         def save(path: Path) -> None:
@@ -185,9 +182,7 @@ class Editor(View[Problem | None]):
         save_as(self.shell, "Save the problem: text, or PDDL if named .pddl", "problem.txt", save)
 
     def action_explain(self) -> None:
-        from ...dialogs.explanation import Explanation
-
-        self.app.push_screen(Explanation(self.truth, self.draft.problem.start))
+        explain(self.shell, self.truth, self.draft.problem.start)
 
     def action_finish(self) -> None:
         self.draft.lifted = None

@@ -14,18 +14,19 @@ from ....engine.monkeys.selection import METHODS
 from ....engine.run.truth import Truth
 from ...kit.panel import Drawing
 from ...kit.text import Line, fitted, paragraph, spread
-from ...kit.view import HELP, QUIT, View, key
+from ...kit.view import HELP, QUIT, key
 from ...panels.lanes import LabView
 from ...panels.status import draw_track, pairs, title_bar
 from ...panels.world import note
 from ...session.episode_steps import Moment, Stage, moments_of
 from ...session.plan_steps import playback_of_plan
-from ..plan.screen import PlaybackScreen
+from ..shell import FullScreen
+lazy from ....engine.monkeys.blocks import Puzzle, WorldTest, plan_of
 
 _HOTTEST = 5.0
 
 
-class Lab(View[None]):
+class Lab(FullScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         key("space,right", "step(1)", "step", "Step forwards", bar=True),
         key("left", "step(-1)", "back", "Step back", shown="←", bar=True),
@@ -179,10 +180,8 @@ class Lab(View[None]):
         if self.episode is None or self.episode.setup.task != "blocks":
             self.shell.tell("Only a plan can be played back. b switches to the blocks task.")
             return
-        from ....engine.monkeys.blocks import Puzzle, WorldTest, plan_of
-
         puzzle, lane = cast("Puzzle", self.episode.case.bench), self.episode.ballot.lanes[self.lane]
         plan = plan_of(lane.candidate)
         (believed,) = puzzle.believed([(cast("WorldTest", lane.test), plan)])
         playback = playback_of_plan(puzzle.problem, f"Candidate {self.lane + 1} in its own test", plan, believed)
-        self.app.push_screen(PlaybackScreen(playback, Truth(puzzle.problem)))
+        self.shell.play_back(playback, Truth(puzzle.problem))

@@ -12,18 +12,19 @@ from textual.containers import Horizontal, Vertical
 from ....engine.errors import Interrupted
 from ....engine.run.truth import Truth
 from ....engine.wording import count, printable
-from ....engine.world.notation import Notation, fold, show_move
-from ....engine.world.state import apply_move
-from ...dialogs.base import Prompt
+from ...dialogs.prompt import Prompt
 from ...kit.chart import draw_columns
 from ...kit.panel import Click, Drawing, with_more
 from ...kit.text import Line, paragraph_with_hint, spread, tinted
 from ...kit.view import HELP, QUIT, TRACEBACK, View, key
-from ...panels.blocks import beside_goal
+from ...panels.artists import artist_for
 from ...panels.figures import distance_change, number, optimal_mark, true_cell, true_width, value_cells
 from ...panels.status import TRACEBACK_HINT, short_name, title_bar
 from ...panels.world import describe, draw_comparison, note
 from ...session.manual_game import Game
+lazy from ...dialogs.tracebacks import Tracebacks
+
+_VERDICTS = frozendict({True: ("✓ optimal", "good"), False: ("✗ not optimal", "bad"), None: ("?", "")})
 
 
 class HandPlay(View[None]):
@@ -47,6 +48,7 @@ class HandPlay(View[None]):
     def __init__(self, game: Game, truth: Truth) -> None:
         super().__init__()
         self.game, self._truth, self.rank = game, truth, 0
+        self.artist = artist_for(game.problem)
 
     @property
     def truth(self) -> Truth:
@@ -97,10 +99,10 @@ class HandPlay(View[None]):
         clicks: dict[int, Click] = {}
         for rank in range(first, min(total, first + height - 1)):
             move = here.move_at(rank)
-            after = self.truth.distance(apply_move(here.state, move), here.state)
+            after = self.truth.distance(self.game.problem.apply(here.state, move), here.state)
             prior = (number(here.priors.probabilities[rank] if here.priors else None, 6), "")
             figures = [prior, *value_cells(here.values.get(move), after), true_cell(after, truth_width)]
-            label = [("▶ " if rank == self.rank else "  ", "primary"), (show_move(move), "")]
+            label = [("▶ " if rank == self.rank else "  ", "primary"), (self.game.problem.show_move(move), "")]
             line = spread(label, [*figures, optimal_mark(self.truth.is_optimal(here.state, move))], width)
             clicks[len(lines)] = partial(self._click, rank)
             lines.append(tinted(line, "cursor") if rank == self.rank else line)
@@ -109,35 +111,43 @@ class HandPlay(View[None]):
 
     def _draw_blocks(self, width: int, height: int) -> Drawing:
         here = self.game.here
-        moved = here.move[0] if here.move else None
-        lines = beside_goal(self.game.problem, here.state, moved, "now", self.truth.distance(here.state), width, height)
-        return Drawing(lines, "Blocks")
+        lines = self.artist.draw_beside_goal(
+            here.state, here.move, "now", self.truth.distance(here.state), width, height
+        )
+        return Drawing(lines, self.artist.title)
 
     def _draw_world(self, width: int, height: int) -> Drawing:
         here, problem, title = self.game.here, self.game.problem, "World model vs Simulator · open loop"
         if "world" in self.game.troubles or here.believed is None:
             waiting = "Waiting for the world model…" if "world" not in self.game.troubles else "No world model."
             return note(waiting, width, height, title=title)
-        verdict = describe(problem, here.believed, here.state) if here.move else [("Both begin here.", "dim")]
-        verdict = [("✗ In the model's state, that move cannot be made.", "bad")] if here.stuck else verdict
-        moved = here.move[0] if here.move else None
-        return Drawing(draw_comparison(problem, here.believed, here.state, moved, verdict, width, height), title)
+        if here.move is None:
+            verdict = [("Both begin here.", "dim")]
+        elif here.stuck:
+            verdict = [("✗ In the model's state, that move cannot be made.", "bad")]
+        else:
+            verdict = describe(problem, here.believed, here.state)
+        return Drawing(draw_comparison(problem, here.believed, here.state, here.move, verdict, width, height), title)
 
     def _draw_drift(self, width: int, height: int) -> Drawing:
         positions = self.game.positions
-        lines = draw_columns(len(positions), lambda at: (positions[at].drift, "bad"), len(positions) - 1, width, height)
-        return Drawing(lines, "Blocks that the model has wrong", "by move")
+
+        def column(index: int) -> tuple[float, str]:
+            believed, real = positions[index].believed, positions[index].state
+            return 0 if believed is None else self.artist.drift(believed, real), "bad"
+
+        lines = draw_columns(len(positions), column, len(positions) - 1, width, height)
+        return Drawing(lines, self.artist.drift_title, "by move")
 
     def _draw_sentence(self, width: int, height: int) -> Drawing:
         game, truth = self.game, self.truth
         line: Line = [("Choose a move, and press space to make it.", "")]
-        if move := game.here.move:
+        if (move := game.here.move) is not None:
             before = game.positions[-2].state
             distances = truth.distance(before), truth.distance(game.here.state, before)
-            optimal = truth.is_optimal(before, move)
-            verdict = ("✓ optimal", "good") if optimal else ("✗ not optimal", "bad") if optimal is False else ("?", "")
+            verdict = _VERDICTS[truth.is_optimal(before, move)]
             change = distance_change(distances[0], distances[1]) if distances[0] and distances[1] else ""
-            line = [(f"{show_move(move)} ", "bold"), verdict, (f": {change}.", "")]
+            line = [(f"{self.game.problem.show_move(move)} ", "bold"), verdict, (f": {change}.", "")]
         if game.problem.is_goal(game.here.state):
             line.append((f" ✓ The goal is reached in {count(len(game.positions) - 1, 'move')}.", "good bold"))
         troubles = [trouble for trouble in game.troubles.values() if trouble.message]
@@ -162,16 +172,14 @@ class HandPlay(View[None]):
             self._changed()
 
     def action_traceback(self) -> None:
-        self.shell.show_failures(self.game.troubles.values())
+        self.shell.open(Tracebacks(self.game.troubles.values()))
 
     def action_take_back(self) -> None:
         self.game.take_back()
         self._changed()
 
     def action_type(self) -> None:
-        notation = Notation.for_blocks(self.game.problem.blocks)
-        hint = f"The block and where it goes, such as {notation.plan([('c', 'b')])}; _ is the table."
-        prompt = Prompt(
-            {"move": ""}, hint, lambda text: self.game.make(notation.read_move("".join(fold(text).split())))
-        )
-        self.app.push_screen(prompt, lambda _: self._changed())
+        def make(text: str) -> None:
+            self.game.make(self.game.problem.read_move(text))
+
+        self.shell.open(Prompt({"move": ""}, self.artist.move_hint, make), lambda _: self._changed())

@@ -7,22 +7,23 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 
-from ....engine.puzzle.distance import Distance
+from ....engine.puzzle.distance import DEAD_END, UNKNOWN, Distance
 from ....engine.run.truth import Truth
 from ....engine.wording import count, printable
-from ....engine.world.notation import show_move
 from ...kit.chart import draw_columns
 from ...kit.jobs import Ticker
 from ...kit.panel import Click, Drawing, with_more
 from ...kit.text import Line, Span, beside, paragraph, spread, tinted
 from ...kit.view import HELP, QUIT, View, key
-from ...panels.blocksworld.towers import Picture, captioned
+from ...panels.artists import artist_for
 from ...panels.figures import distance_change
 from ...panels.status import title_bar
-from ...panels.world import describe, draw_comparison
+from ...panels.world import describe, draw_comparison, note
 from ...session.plan_steps import Playback
+lazy from ...dialogs.explanation import explain
 
 _SECONDS_A_MOVE = 0.6
+_VERDICTS = frozendict({True: ("✓ optimal", "good"), False: ("~ wasteful", "warn"), None: ("? unknown", "dim")})
 
 
 class PlaybackScreen(View[None]):
@@ -76,33 +77,28 @@ class PlaybackScreen(View[None]):
         moves, states = self.playback.moves, self.playback.states
         if position > len(moves):
             return "✗ illegal", "bad bold"
-        optimal = states[position] != states[position - 1] and self.truth.is_optimal(
-            states[position - 1], moves[position - 1]
-        )
-        return (
-            ("✓ optimal", "good") if optimal else ("~ wasteful", "warn") if optimal is False else ("? unknown", "dim")
-        )
+        if states[position] == states[position - 1]:
+            return _VERDICTS[False]
+        return _VERDICTS[self.truth.is_optimal(states[position - 1], moves[position - 1])]
 
     def _step_name(self, position: int) -> str:
-        moves = self.playback.moves
-        return (
-            "start"
-            if position == 0
-            else show_move(moves[position - 1])
-            if position <= len(moves)
-            else printable(self.playback.illegal)
-        )
+        playback = self.playback
+        if position == 0:
+            return "start"
+        if position > len(playback.moves):
+            return printable(playback.illegal)
+        return playback.problem.show_move(playback.moves[position - 1])
+
+    def _outcome(self) -> Span:
+        playback = self.playback
+        if playback.failure:
+            return f"✗ fails at move {playback.last}" if playback.illegal else "✗ fails", "bad bold"
+        if playback.problem.is_goal(playback.states[-1]):
+            return "✓ reaches the goal", "good bold"
+        return "", ""
 
     def _draw_header(self, width: int, height: int) -> Drawing:
-        playback = self.playback
-        solves = not playback.failure and playback.problem.is_goal(playback.states[-1])
-        verdict = (
-            ("✓ reaches the goal", "good bold")
-            if solves
-            else ("✗ fails" + f" at move {playback.last}" * bool(playback.illegal), "bad bold")
-            if playback.failure
-            else ("", "")
-        )
+        playback, verdict = self.playback, self._outcome()
         size = f"{count(playback.written, 'step')} written" if playback.written else count(playback.last, "move")
         return title_bar(playback.title, [(f" {size}  ", ""), verdict], self._distance(0), width)
 
@@ -127,46 +123,60 @@ class PlaybackScreen(View[None]):
 
     def _draw_blocks(self, width: int, height: int) -> Drawing:
         playback, problem = self.playback, self.playback.problem
-        real = playback.states[min(self.position, len(playback.moves))]
-        moved = playback.moves[self.position - 1][0] if 0 < self.position <= len(playback.moves) else None
+        artist = artist_for(problem)
+        made = min(self.position, len(playback.moves))
+        real = playback.states[made]
+        move = playback.moves[made - 1] if 0 < self.position <= len(playback.moves) else None
         if self.position < len(playback.believed):
-            believed = playback.believed[min(self.position, len(playback.moves))]
-            left = 2 * width // 3
-            pictures = [
-                draw_comparison(problem, believed, real, moved, describe(problem, believed, real), left, height)
-            ]
+            believed, left = playback.believed[made], 2 * width // 3
+            here = draw_comparison(problem, believed, real, move, describe(problem, believed, real), left, height)
+            goal_rows = len(here) - 1  # level with the pictures, above their verdict
         else:
             left = width // 2
-            pictures = [
-                captioned(
-                    Picture(real, problem.blocks, moved, pointer=True, partner=problem.goal.towers),
-                    [("Simulator", "bold")],
-                    left,
-                    height,
-                )
-            ]
-        goal = Picture.of_goal(problem, moved, real)
-        rows = len(pictures[0]) - bool(self.position < len(playback.believed))
-        pictures.append([*captioned(goal, [("goal", "bold")], width - left, rows), []][:height])
-        return Drawing(beside(pictures, []), "Blocks")
+            here = artist.draw_state(real, move, [("Simulator", "bold")], left, height)
+            goal_rows = len(here)
+        goal = [*artist.draw_goal(real, move, width - left, goal_rows), []][:height]
+        return Drawing(beside([here, goal], []), artist.title)
 
     def _draw_chart(self, width: int, height: int) -> Drawing:
+        if self._distance(0) in (DEAD_END, UNKNOWN):
+            return note(self._about_start(), width, height, title="True distance along the plan")
         drawn: list[Distance] = []
 
         def column(position: int) -> tuple[float, str]:
-            drawn.append(distance := self._distance(position))
-            wasted = position and distance.low >= self._distance(position - 1).high
-            return distance.low, "primary" if position == self.position else "warn" if wasted else "faint"
+            distance = self._distance(position)
+            drawn.append(distance)
+            if position == self.position:
+                return distance.low, "primary"
+            is_wasted = position > 0 and distance.low >= self._distance(position - 1).high
+            return distance.low, "warn" if is_wasted else "faint"
 
+        # No height can show a dead end. Every state after one is another, so the chart stops at the first.
         total = len(self.playback.states)
-        lines = draw_columns(total, column, self.position, width, height)
+        alive = total
+        while self._distance(alive - 1) == DEAD_END:
+            alive -= 1
+        lines = draw_columns(alive, column, self.position, width, height)
         is_exact = all(distance.exact is not None for distance in drawn)
         title = "True distance along the plan" if is_exact else "Lower bound on the distance along the plan"
-        return Drawing(lines, title, f"{len(drawn):,} of {total:,} states" if len(drawn) < total else "")
+        remarks = []
+        if len(drawn) < alive:
+            remarks.append(f"{len(drawn):,} of {total:,} states")
+        if alive < total:
+            remarks.append(f"a dead end from move {alive:,}")
+        return Drawing(lines, title, " · ".join(remarks))
+
+    def _about_start(self) -> str:
+        distance = self._distance(0)
+        if distance == DEAD_END:
+            return "No plan leads from the start to the goal."
+        if distance == UNKNOWN:
+            return "The start's distance from the goal is not known."
+        return f"The start is {distance} from the goal."
 
     def _draw_sentence(self, width: int, height: int) -> Drawing:
         playback, position = self.playback, self.position
-        line: Line = [(f"The start is {self._distance(0)} from the goal.", "")]
+        line: Line = [(self._about_start(), "")]
         if 0 < position <= len(playback.moves):
             verdict, ink = self._verdict(position)
             change = f": {distance_change(self._distance(position - 1), self._distance(position))}."
@@ -201,11 +211,7 @@ class PlaybackScreen(View[None]):
     def action_play(self) -> None:
         if self.position == self.playback.last:
             self.action_move(-self.position)
-        self.ticker.stop() if self.ticker.running else self.ticker.start(_SECONDS_A_MOVE)
+        self.ticker.toggle(_SECONDS_A_MOVE)
 
     def action_explain(self) -> None:
-        from ...dialogs.explanation import Explanation
-
-        self.app.push_screen(
-            Explanation(self.truth, self.playback.states[min(self.position, len(self.playback.moves))])
-        )
+        explain(self.shell, self.truth, self.playback.states[min(self.position, len(self.playback.moves))])

@@ -148,7 +148,7 @@ class Comparison(View[Session | None]):
         self.action_move((self.pair.divergence or self.pair.last) - self.pair.position)
 
     def action_play(self) -> None:
-        self.ticker.stop() if self.ticker.running else self.ticker.start()
+        self.ticker.toggle()
 
     def action_open(self, side: int) -> None:
         self.dismiss(self.pair.sessions[side])

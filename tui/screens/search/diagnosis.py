@@ -8,7 +8,7 @@ from ....engine.debug.departure import Departure
 from ....engine.debug.diagnosis import Diagnosis, diagnose
 from ....engine.errors import Interrupted
 from ....engine.wording import printable
-from ...dialogs.base import SCROLLING, Reader
+from ...dialogs.reader import SCROLLING, Reader
 from ...kit.text import Line, hanging
 from ...kit.view import key
 from ...session.player import THREAD_SLICE

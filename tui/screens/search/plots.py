@@ -12,7 +12,6 @@ from textual.binding import BindingType
 from textual.containers import Horizontal
 
 from ....engine.search.tree import Node
-from ....engine.world.notation import show_move
 from ...kit.panel import Drawing
 from ...kit.plot import LOOKS, Series, draw_plot, evenly
 from ...kit.view import HELP, QUIT, View, key
@@ -73,7 +72,7 @@ class Plots(View[None]):
             Series("near", [(x, y) for x, y in points if abs(y - x) < FAR_OFF], "●", "primary", "dots"),
             Series("off by 1+", [(x, y) for x, y in points if abs(y - x) >= FAR_OFF], "■", "warn", "dots"),
         ]
-        sample = f"{len(nodes):,}" + f" of {seen:,}" * (len(nodes) < seen)
+        sample = f"{len(nodes):,} of {seen:,}" if len(nodes) < seen else f"{seen:,}"
         subtitle = f"{sample} nodes · mean error {fmean(abs(y - x) for x, y in points):.2f}"
         return Drawing(draw_plot(series, width, height, "true distance"), title, subtitle)
 
@@ -82,12 +81,14 @@ class Plots(View[None]):
         known = records[: bisect_right(records, session.when, key=itemgetter(0))]
         points = [(float(session.timeline.step_at(when)), float(distance)) for when, distance in known]
         points += [(float(session.step), distance) for _, distance in points[-1:]]
+        if not known and not session.review.behind:
+            return note("No state so far is known to lead to the goal.", width, height, title="Best true distance")
         plot = draw_plot([Series("nearest state so far", points, *LOOKS[0], "steps")], width, height, "step")
         behind = session.review.read <= session.when
-        title = "Best true distance" if session.truth.instant else "Best distance, at most"
+        title = "Best true distance" if session.truth.complete else "Best distance, at most"
         if session.imagined:
             title += " · imagined states"
-        return Drawing(plot, title, "still reading…" if behind else f"now {known[-1][1]}")
+        return Drawing(plot, title, "still reading…" if behind or not known else f"now {known[-1][1]}")
 
     def _draw_root(self, name: str, figure: Callable[[int, float], float], width: int, height: int) -> Drawing:
         session = self.session
@@ -101,7 +102,8 @@ class Plots(View[None]):
             return [(step, figure(*pair)) for step, pair in statistics if pair[0]]
 
         def label(child: Node) -> str:
-            return show_move(child.move) + " ✓" * bool(session.truth.is_optimal(root.state, child.move))
+            name = session.problem.show_move(child.move)
+            return f"{name} ✓" if session.truth.is_optimal(root.state, child.move) else name
 
         busiest = sorted(root.children, key=lambda child: -child.statistics_at(session.when)[0])[:_MOST_MOVES]
         tried = [child for child in busiest if child.statistics_at(session.when)[0]]
@@ -115,10 +117,7 @@ class Plots(View[None]):
         return Drawing(draw_plot(series, width, height, "step"), f"The root's moves · {name}", subtitle)
 
     def action_step(self, steps: int) -> None:
-        self.player.pause()
-        self.session.go_steps(steps)
-        self.player.serve()
+        self.player.go_steps(steps)
 
     def action_jump(self, to_end: bool) -> None:
-        self.session.go(END if to_end else Target(0))
-        self.player.serve()
+        self.player.go(END if to_end else Target(0))

@@ -1,22 +1,20 @@
-"""The main screen's panels, and moving through a search one step at a time."""
+"""The main screen: the layout of its panels, and moving through a search one step at a time."""
 
 from functools import partial
 from itertools import islice
+from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding
+from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 
-from ....engine.run.driver import Run
 from ....engine.run.truth import Truth
-from ....engine.search.tree import Node
-from ....engine.world.problem import Problem
-from ...kit.jobs import Jobs
 from ...kit.keybar import Button, draw_buttons
 from ...kit.panel import Drawing, Panel
 from ...kit.view import View
 from ...panels import status
+from ...panels.artists import artist_for
 from ...panels.blocks import draw_blocks
 from ...panels.frontier import draw_frontier
 from ...panels.moves import draw_moves, moves_title
@@ -24,20 +22,32 @@ from ...panels.tree import draw_tree
 from ...panels.world import draw_world
 from ...session.navigator import END, Target
 from ...session.outline import Outline
-from ...session.player import START_SPEED, Player
+from ...session.player import Player
+from ...session.runs import Runs
 from ...session.session import Session
+from ..shell import Shell
+from .branches import Branches
+from .inspection import Inspection
+from .keys import KEYS, LEGEND, PANELS
+from .setup import Setup
 
-PANELS = ("tree", "moves", "frontier", "world", "blocks")
 _ALL_PANELS_FROM = (104, 30)
 _SCRUBS = 20
 
 
-class Stepper(View[None]):
-    def __init__(self, session: Session, jobs: Jobs) -> None:
+class SearchScreen(View[None]):
+    """Holds the panels, and hands the keys that are not about moving or layout to its three parts."""
+
+    BINDINGS: ClassVar[list[BindingType]] = KEYS
+    LEGEND = LEGEND
+
+    def __init__(self, shell: Shell, session: Session) -> None:
         super().__init__()
-        self.player = Player(session, jobs, lambda: self.shell.redraw())
-        self.sessions = [session]
-        """The run on screen, with the branches and copies that have been kept."""
+        self.player = Player(session, shell.jobs, shell.redraw)
+        self.runs = Runs(self.player)
+        self.setup = Setup(shell, self.runs)
+        self.branches = Branches(shell, self.runs)
+        self.inspection = Inspection(shell, self.runs, self.reveal)
         self.active = "tree"
         self.offsets = dict.fromkeys(PANELS, 0)
         self._scrolled_at: object = None
@@ -54,8 +64,10 @@ class Stepper(View[None]):
         draw = {
             "blocks": lambda *size: draw_blocks(self.session, *size),
             "world": lambda *size: draw_world(self.session, *size),
-            "frontier": lambda *size: draw_frontier(self.session, self.offsets["frontier"], self.point_at, *size),
-            "tree": lambda *size: draw_tree(self.session, self.point_at, *size),
+            "frontier": lambda *size: draw_frontier(
+                self.session, self.offsets["frontier"], self.player.point_at, *size
+            ),
+            "tree": lambda *size: draw_tree(self.session, self.player.point_at, *size),
             "moves": lambda *size: draw_moves(self.session, self.offsets["moves"], *size),
         }
         panels = {
@@ -66,7 +78,7 @@ class Stepper(View[None]):
         with Horizontal(id="panels"):
             yield Vertical(panels["blocks"], panels["world"], panels["frontier"], id="left")
             yield Vertical(panels["tree"], panels["moves"], id="right")
-        yield self.panel(lambda *size: status.draw_sentence(self.session, *size), id="sentence")
+        yield self.panel(lambda *size: status.draw_sentence(self.player.navigator, *size), id="sentence")
         yield self.panel(lambda *size: status.draw_timeline(self.player, self._seek, *size), classes="row", drags=True)
         yield self.key_bar()
 
@@ -74,7 +86,7 @@ class Stepper(View[None]):
         self._fit(*self.app.size)
         self.action_activate("tree")
         self.call_after_refresh(self.player.serve)
-        self._announce(self.session.problem)
+        self.setup.announce(self.session.problem)
 
     def on_resize(self, event: events.Resize) -> None:
         self._fit(*event.size)
@@ -95,49 +107,40 @@ class Stepper(View[None]):
     def key_label(self, binding: Binding) -> str:
         return "pause" if binding.action == "play" and self.player.playing else binding.description
 
-    def replace(self, session: Session) -> None:
-        self.player.discard(self.session)
-        self.sessions[self.sessions.index(self.session)] = session
-        self.player.switch_to(session)
-
-    def switch(self, session: Session) -> None:
-        """Show another run. The one on screen stays in the list if it holds work that no other run does."""
-        current = self.session
-        others = [each.problem for each in [*self.sessions, session] if each is not current]
-        if current.run.edits or (self.shell.is_edited(current.problem) and current.problem not in others):
-            self.keep(session)
-            self.shell.tell("The run that you left is kept: b lists it.")
-        else:
-            self.replace(session)
+    def must_wait(self, event: events.Key) -> bool:
+        return event.key in ("n", "N") and self.player.navigator.is_touring
 
     def reset(self, session: Session) -> None:
-        self.sessions, self.player.speed = [session], START_SPEED
+        """Make the screen as it would be had the app been started on this session."""
         self.remove_class("zoomed")
-        self.player.switch_to(session)
+        self.runs.start_over(session)
+        self.inspection.forget_typing()
         self.highlight("none")
         self.action_activate("tree")
-        self._announce(session.problem)
+        self.setup.announce(session.problem)
 
     def highlight(self, name: str) -> None:
         for panel in self.query(".box"):
             panel.set_class(panel.id == name, "lit")
-        if name in PANELS and self.has_class("compact"):
+        if name in PANELS:
+            self.reveal(name)
+
+    def reveal(self, name: str) -> None:
+        """Bring a panel into sight, on a small terminal where they take turns."""
+        if self.has_class("compact"):
             self.action_activate(name)
-
-    def keep(self, session: Session) -> None:
-        """Show another run without giving up the one on screen."""
-        self.sessions.append(session)
-        self.player.switch_to(session)
-
-    def _announce(self, problem: Problem) -> None:
-        for notice in problem.notices:
-            self.shell.tell(notice)
 
     def _fit(self, width: int, height: int) -> None:
         self.set_class(width < _ALL_PANELS_FROM[0] or height < _ALL_PANELS_FROM[1], "compact")
 
     def _draw_tabs(self, width: int, height: int) -> Drawing:
-        titles = ("Tree", moves_title(self.session), "Frontier", "World model vs Simulator", "Blocks")
+        titles = (
+            "Tree",
+            moves_title(self.session),
+            "Frontier",
+            "World model vs Simulator",
+            artist_for(self.session.problem).title,
+        )
         tabs = [
             Button(
                 [(" ", ""), (f" {number} {title} ", "chosen" if name == self.active else "dim")],
@@ -147,15 +150,8 @@ class Stepper(View[None]):
         ]
         return draw_buttons(tabs, width)
 
-    def point_at(self, node: Node, column: int = 0) -> None:
-        self.player.pause()
-        self.session.pinned = node
-        self.redraw()
-
     def _seek(self, step: int) -> None:
-        self.player.pause()
-        self.session.go(Target(step))
-        self.player.serve()
+        self.player.go(Target(step))
 
     def _scroll(self, panel: str, rows: int) -> None:
         if panel in ("moves", "frontier"):
@@ -166,41 +162,34 @@ class Stepper(View[None]):
         else:
             cursor = self.session.cursor
             outline = Outline(self.session.when, self.session.folded, cursor)
-            self.point_at([cursor, *islice((outline.below if rows > 0 else outline.above)(cursor), abs(rows))][-1])
+            walk = outline.below(cursor) if rows > 0 else outline.above(cursor)
+            passed = [cursor, *islice(walk, abs(rows))]
+            self.player.point_at(passed[-1])
+
+    def action_setup(self, method: str, *arguments: object) -> None:
+        getattr(self.setup, method)(*arguments)
+
+    def action_branches(self, method: str, *arguments: object) -> None:
+        getattr(self.branches, method)(*arguments)
+
+    def action_inspection(self, method: str, *arguments: object) -> None:
+        getattr(self.inspection, method)(*arguments)
 
     def action_step(self, steps: int) -> None:
-        self.player.pause()
-        self.session.go_steps(steps)
-        self.player.serve()
+        self.player.go_steps(steps)
 
     def action_phase(self, phases: int) -> None:
-        self.player.pause()
-        self.session.go_phases(phases)
-        self.player.serve()
+        self.player.go_phases(phases)
 
     def action_jump(self, to_end: bool) -> None:
-        self.player.pause()
-        self.session.go(END if to_end else Target(0))
-        self.player.serve()
+        self.player.go(END if to_end else Target(0))
 
     def action_play(self) -> None:
-        if self.player.playing or self.session.target == END or self.session.hunt:
-            self.player.pause()
-        else:
-            if self.session.at_end:
-                self.session.go(Target(0))
-            self.player.play()
-        self.redraw()
+        self.player.toggle()
 
     def action_speed(self, notches: int) -> None:
         self.player.change_speed(notches)
         self.redraw()
-
-    def action_restart(self) -> None:
-        session = self.session
-        fresh = Session(Run(session.problem, session.chosen, edits=session.run.edits), session.chosen, self.truth)
-        fresh.is_unsaved_branch = session.is_unsaved_branch
-        self.replace(fresh)
 
     def action_scrub(self, direction: int) -> None:
         last = len(self.session.timeline.step_ends) - 1
@@ -213,9 +202,9 @@ class Stepper(View[None]):
         session, cursor = self.session, self.session.cursor
         if direction > 0:
             on_path = (node for node in session.headline.node.upwards() if node.parent is cursor)
-            self.point_at(next(on_path, cursor.children[0] if cursor.child_count(session.when) else cursor))
+            self.player.point_at(next(on_path, cursor.children[0] if cursor.child_count(session.when) else cursor))
         else:
-            self.point_at(cursor.parent or cursor)
+            self.player.point_at(cursor.parent or cursor)
 
     def action_follow(self) -> None:
         self.session.pinned = self.session.preview = None

@@ -2,7 +2,7 @@
 
 from ....engine.guides.protocols import Exchange
 from ....engine.wording import printable
-from ...dialogs.base import Reader
+from ...dialogs.reader import Reader
 from ...kit.text import Line, wrapped
 from ...session.session import Session
 

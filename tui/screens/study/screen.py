@@ -15,14 +15,17 @@ from ....engine.formats.files import write_atomically
 from ....engine.studies import reports
 from ....engine.studies.design import Cell
 from ....engine.wording import printable
-from ...dialogs.base import Menu, Reader
+from ...dialogs.menu import LongMenu
+from ...dialogs.reader import Reader
 from ...kit.keybar import Button, draw_buttons
 from ...kit.panel import Click, Drawing, with_more
 from ...kit.text import Line, paragraph
 from ...kit.view import HELP, QUIT, View, key
 from ...panels.status import title_bar
-from ...panels.study import Pace, plot_lines, table_lines
+from ...panels.study import plot_lines, progress_line, table_lines
+from ...session.pace import Pace
 from ...session.study_progress import Visit, start_trackers
+lazy from ...dialogs.files import save_as
 
 _REDRAW_SECONDS = 0.25
 
@@ -125,7 +128,9 @@ class StudyScreen(View[None]):
     def _draw_words(self, width: int, height: int) -> Drawing:
         if self.results.progress < 1:
             stopped: Line = [(f" Stopped at {self.results.progress:.0%}. The work so far is kept.", "dim")]
-            return Drawing([self.visit.pace.line(width) if self.visit.pace and self.visit.wanted else stopped])
+            return Drawing(
+                [progress_line(self.visit.pace, width) if self.visit.pace and self.visit.wanted else stopped]
+            )
         lines = self._conclusions(width)
         more: list[Line] = [[(" c", "primary bold"), (" shows the rest.", "dim")]]
         return Drawing(lines if len(lines) <= height else lines[: height - 1] + more)
@@ -184,9 +189,7 @@ class StudyScreen(View[None]):
 
         row_name, column_name = list(visit.table.entries)[visit.row], visit.table.column_names[visit.column]
         title = f"{visit.table.row_label(row_name)} · {visit.table.column_label(column_name)} · failures first"
-        self.app.push_screen(
-            Menu(title, len(order), row), lambda place: None if place is None else self._open(cell, order[place])
-        )
+        self.shell.ask(LongMenu(title, len(order), row), lambda place: self._open(cell, order[place]))
 
     def _open(self, cell: Cell, index: int) -> None:
         jobs = self.shell.jobs
@@ -194,8 +197,6 @@ class StudyScreen(View[None]):
         jobs.in_thread(lambda: cell.experiment.reopen(index, cell.fields, lambda: jobs.closed), self.show)
 
     def action_save(self) -> None:
-        from ...dialogs.files import save_as
-
         def write(path: Path) -> None:
             if (kind := path.suffix.lower()[1:]) in reports.CHART_FORMATS:
                 reports.check_charts()

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from itertools import chain, count
 from typing import Self
 
-from ...engine.errors import InputError
-from ...engine.world.generate import block_names, random_problem
-from ...engine.world.goal import Goal
-from ...engine.world.problem import Problem
-from ...engine.world.state import MAX_BLOCKS, Block, Tower, blocks_of, make_state
+from ....engine.errors import InputError
+from ....engine.world.generate import block_names, random_problem
+from ....engine.world.goal import Goal
+from ....engine.world.problem import Problem
+from ....engine.world.state import MAX_BLOCKS, Block, Tower, blocks_of, make_state
 
 START, GOAL = 0, 1
 Towers = tuple[Tower, ...]

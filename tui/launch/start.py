@@ -1,0 +1,55 @@
+"""From the arguments of `blockstep`, or of a script's `open` line, to a session and an app."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ...engine.errors import InputError
+from ...engine.formats.problem_file import Source
+from ...engine.run.gallery import OPENING
+from ...engine.run.puzzles import DEFAULT_KIND
+from .problem_arguments import add_problem_arguments, only_problem
+from .run_arguments import add_run_arguments, saved_run, settings_from
+lazy from ...engine.formats.plan_file import load_plan
+lazy from ...engine.run.driver import Run
+lazy from ..app.app import BlockstepApp
+lazy from ..session.plan_steps import Playback, playback_of_file
+lazy from ..session.session import Session
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_problem_arguments(parser)
+    add_run_arguments(parser, OPENING.settings)
+    parser.add_argument("--watch", metavar="NAME", help="the world model shown beside the simulator, or none")
+    parser.add_argument("--plan", type=Path, metavar="FILE", help="step through this plan for the problem")
+    parser.add_argument("--theme", choices=("dark", "light"))
+    parser.add_argument("--name", help="a title for the problem")
+
+
+def session_from(arguments: Namespace) -> tuple[Session, Playback | None]:
+    playback = None
+    if saved := saved_run(arguments):
+        session = Session(saved.run, watched=saved.watched)
+    else:
+        source, settings = only_problem(arguments), settings_from(arguments, OPENING.settings)
+        if arguments.plan and source is None:
+            raise InputError("--plan needs the problem that the plan is for")
+        if arguments.plan and arguments.puzzle not in (None, DEFAULT_KIND):
+            raise InputError("--plan takes only Blocksworld; to play other moves, use --search rollout --moves")
+        source = source or Source(OPENING.problem)
+        if arguments.plan:
+            playback = playback_of_file(source.problem, arguments.plan.name, load_plan(arguments.plan, source))
+        problem = source.problem
+        if arguments.name:
+            problem = problem.starting_at(problem.start, arguments.name)
+        session = Session(Run(problem, settings), settings)
+    return session, playback
+
+
+def make_app(arguments: Namespace) -> BlockstepApp:
+    session, playback = session_from(arguments)
+    return BlockstepApp(session, playback=playback, theme=arguments.theme)
+
+
+def default_app() -> BlockstepApp:
+    add_arguments(parser := ArgumentParser())
+    return make_app(parser.parse_args([]))

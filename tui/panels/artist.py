@@ -1,0 +1,81 @@
+"""What the panels need in order to show a puzzle's states, and the plain text that does for any puzzle."""
+
+from ...engine.guides.protocols import Unreadable
+from ...engine.puzzle.distance import Distance
+from ...engine.puzzle.protocol import Move, Puzzle, State
+from ...engine.wording import printable
+from ..kit.text import Line, beside, centred, fitted, shortened, wrapped
+from .figures import truth_caption
+
+
+class Artist:
+    """Draws one problem's states as the puzzle spells them. A puzzle with pictures overrides what it does better.
+
+    Each `draw_` method gives `height` lines of `width` cells. `move` is the move that led to the state, if any did.
+    """
+
+    title = "State"
+    drift_title = "States that the model has wrong"
+
+    def __init__(self, problem: Puzzle) -> None:
+        self.problem = problem
+
+    @property
+    def subtitle(self) -> str:
+        return ""
+
+    @property
+    def state_hint(self) -> str:
+        """A sentence on how to type a state."""
+        return f"A state such as {printable(self.problem.show_state(self.problem.start))}."
+
+    @property
+    def move_hint(self) -> str:
+        """A sentence on how to type a move."""
+        return "A move, as the list spells it."
+
+    def drift(self, believed: State, real: State) -> int:
+        """Count what a world model has wrong, in the units that `drift_title` names."""
+        return int(believed != real)
+
+    def draw_state(self, state: State, move: Move | None, caption: Line, width: int, height: int) -> list[Line]:
+        return _captioned(self._spell(state), "bold", caption, width, height)
+
+    def draw_goal(self, state: State, move: Move | None, width: int, height: int) -> list[Line]:
+        """Draw the goal, to stand beside this state."""
+        _, goal = self.problem.written()
+        return _captioned(goal, "bold", [("goal", "bold")], width, height)
+
+    def draw_beside_goal(
+        self, state: State, move: Move | None, label: str, truth: Distance | None, width: int, height: int
+    ) -> list[Line]:
+        caption = [(label, "bold"), *truth_caption(truth)]
+        upper = (height + 1) // 2
+        return self.draw_state(state, move, caption, width, upper) + self.draw_goal(state, move, width, height - upper)
+
+    def draw_prediction(
+        self, predicted: State, real: State | None, move: Move | None, width: int, height: int
+    ) -> list[Line]:
+        """Draw a world model's state beside the simulator's. `real` is None if the moves cannot really be made."""
+        left = (width - 1) // 2
+        ink = "bold" if predicted == real else "bad bold"
+        real_text = "" if real is None else self._spell(real)
+        halves = [
+            _captioned(self._spell(predicted), ink, [("World model", "bold")], left, height),
+            _captioned(real_text, "bold", [("Simulator", "bold")], width - 1 - left, height),
+        ]
+        return beside(halves, [("│", "faint")])
+
+    def _spell(self, state: State) -> str:
+        return state.text if isinstance(state, Unreadable) else self.problem.show_state(state)
+
+
+def _captioned(text: str, ink: str, caption: Line, width: int, height: int) -> list[Line]:
+    """Put the text in the middle of its room, with the caption under it."""
+    if height < 1:
+        return []
+    rows = [*wrapped([(printable(row), ink)], width) for row in text.split("\n")]
+    lines = [centred(line, width) for line in [*shortened(rows, width, height - 1), caption]]
+    spare = height - len(lines)
+    blank = fitted([], width)
+    return [blank] * (spare // 2) + lines + [blank] * (spare - spare // 2)

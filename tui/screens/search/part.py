@@ -1,0 +1,16 @@
+"""What the parts of the search screen have in common."""
+
+from ...session.runs import Runs
+from ...session.session import Session
+from ..shell import Shell
+
+
+class Part:
+    """A group of the screen's keys. It works on the runs and opens dialogs, and never touches a widget."""
+
+    def __init__(self, shell: Shell, runs: Runs) -> None:
+        self.shell, self.runs, self.player = shell, runs, runs.player
+
+    @property
+    def session(self) -> Session:
+        return self.runs.current
