@@ -48,6 +48,7 @@ BROAD_TESTS = {
     "test_limits.py",
     "test_baseline_cases.py",
     "test_real_runs.py",
+    "test_large_problems.py",
     "test_second_puzzle.py",
 }
 """These make many long runs, which is too slow to repeat for each mutant."""

@@ -1,0 +1,35 @@
+import signal
+import threading
+
+import highspy
+import pytest
+
+from blockstep.engine.api import seeded_problem, solve
+from blockstep.engine.errors import PartError
+
+
+@pytest.mark.parametrize("by_signal", [False, True])
+def test_highs_is_left_even_while_it_makes_no_callback(monkeypatch, by_signal):
+    problem, began, released, waited = seeded_problem(200, 0), threading.Event(), threading.Event(), []
+
+    def silent_run(_):
+        began.set()
+        if by_signal:
+            signal.raise_signal(signal.SIGINT)
+        waited.append(released.wait(30))
+
+    monkeypatch.setattr(highspy.Highs, "run", silent_run)
+    if by_signal:
+        with pytest.raises(KeyboardInterrupt):
+            solve(problem.start, problem.goal)
+    else:
+        assert not solve(problem.start, problem.goal, began.is_set).proven
+    assert (began.is_set(), waited) == (True, [])
+    released.set()
+
+
+def test_an_error_in_highs_is_not_taken_for_a_stop(monkeypatch):
+    problem = seeded_problem(200, 0)
+    monkeypatch.setattr(highspy.Highs, "getModelStatus", lambda _: highspy.HighsModelStatus.kSolveError)
+    with pytest.raises(PartError, match="HiGHS ended with 'Solve error'"):
+        solve(problem.start, problem.goal)
