@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from operator import eq
 from typing import Any
 
@@ -110,7 +110,9 @@ class Problem:
         return self.notation.read_plan(text)
 
     def read_state(self, text: str) -> State:
-        return Notation(words=self.notation.words or "," in text).read_state(text, "the state")
+        text = fold(text)
+        words = self.notation.words or "," in text
+        return make_state([_read_tower(tower, words) for tower in text.split(";")])
 
     def read_move(self, text: str) -> Move:
         return self.notation.read_any_move(text, self.blocks)
@@ -136,6 +138,12 @@ class Problem:
             case [block, target] if _is_name(block) and (target is None or _is_name(target)):
                 return block, target
         raise InputError(f"{repr(data)[:60]}, which is not a block and its target")
+
+
+@lru_cache(maxsize=2**16)
+def _read_tower(text: str, words: bool) -> tuple[Block, ...]:
+    """A trace's states have many towers in common, so each is read once."""
+    return Notation(words).read_tower(text, "the state") if text.strip(", \t\r\n") else ()
 
 
 def _is_list(data: Any) -> bool:
