@@ -11,6 +11,10 @@ from .report import Report
 lazy from . import searches, thoughts
 
 _BYTES_EXAMINED = 2**16
+# A trace that has lost its header is recognised too, so that its reader can say what is missing.
+_TRACE = r'\s*\{(?:[^\n]*"blockstep_trace"|\s*"node"\s*:)|.*\n\{"blockstep_trace"'
+_SAVED_RUN = r'\s*\{.*"blockstep"\s*:\s*"run"'
+_POSTHOC = r'\s*\{.*"(?:events|eventList|views)"\s*:|(?:.*\n)?(?:events|views):'
 
 
 class Kind(NamedTuple):
@@ -28,8 +32,10 @@ def _begins(pattern: str) -> Callable[[Path, str], bool]:
 
 # The first that fits is taken. Each audit is wrapped in a lambda, so that its module loads only when it is needed.
 KINDS = (
+    Kind("a trace", _begins(_TRACE), lambda path: searches.audit_trace(path)),
+    Kind("a saved run", _begins(_SAVED_RUN), lambda path: searches.audit_saved_run(path)),
     Kind("a Tree of Thoughts log", _begins(r'\s*\[\s*\{.*"new_ys"\s*:'), lambda path: thoughts.audit_log(path)),
-    Kind("a saved run", _begins(r'\s*\{.*"blockstep"\s*:\s*"run"'), lambda path: searches.audit_saved_run(path)),
+    Kind("a Posthoc trace", _begins(_POSTHOC), lambda path: searches.audit_posthoc(path)),
 )
 
 

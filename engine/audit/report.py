@@ -16,6 +16,8 @@ class Finding(NamedTuple):
     """The first node that shows it, under the name that the file gives it."""
     message: str
     """One or two sentences, with the figures."""
+    line: int | None = None
+    """The line of a trace at which it first shows."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class Item:
             "solved": self.solved,
             "cause": self.cause,
             "reason": self.reason,
-            "findings": [finding._asdict() for finding in self.findings],
+            "findings": [{"check": each.check, "node": each.node, "message": each.message} for each in self.findings],
             **self.more,
         }
 

@@ -1,4 +1,4 @@
-"""A run's tree for other tools: a Posthoc trace, Graphviz DOT and a CSV of nodes."""
+"""A run's tree for other tools: a trace, a Posthoc trace, Graphviz DOT and a CSV of nodes."""
 
 import json
 import math
@@ -11,6 +11,7 @@ from ..formats.spreadsheet import to_csv_text
 from ..guides.protocols import Unreadable
 from ..search.tree import NEVER, Fate, Node
 from ..wording import printable
+from .as_trace import to_trace
 from .driver import Run
 from .truth import Truth
 
@@ -85,8 +86,8 @@ def to_posthoc(run: Run) -> str:
     return json.dumps({"version": "1.4.0", "views": _POSTHOC_VIEWS, "pivot": _POSTHOC_PIVOT, "events": events}) + "\n"
 
 
-EXPORTS: Mapping[str, Callable[[Run], str]] = frozendict(posthoc=to_posthoc, dot=to_dot, csv=to_csv)
-_SUFFIXES = frozendict({".trace.json": "posthoc", ".dot": "dot", ".gv": "dot", ".csv": "csv"})
+EXPORTS: Mapping[str, Callable[[Run], str]] = frozendict(trace=to_trace, posthoc=to_posthoc, dot=to_dot, csv=to_csv)
+_SUFFIXES = frozendict({".jsonl": "trace", ".trace.json": "posthoc", ".dot": "dot", ".gv": "dot", ".csv": "csv"})
 
 
 def export_named(path: Path) -> str | None:

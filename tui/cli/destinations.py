@@ -33,6 +33,7 @@ PDDL_PROBLEM = Kind(
     r"(?:; (?:\S+ is \S+|name: [^\n]*)\n)*+\(define \(problem \S+\)\n  \(:domain blocks\)\n  \(:objects [^;]*+\Z",
 )
 TEXT_PROBLEM = Kind("a text problem as export writes it", r"format: \d+\n(?:name: [^\n]*\n)?start: \S*\ngoal: \S+\n\Z")
+TRACE = Kind("a trace as export writes it", r'\{"blockstep_trace": 1, "puzzle": "[^"]*", "name": [^\n]*"world": ')
 POSTHOC = Kind("a Posthoc trace", r'\{"version": .*"events": ', (".trace.json",))
 DOT = Kind("a Graphviz file", r"digraph search \{", (".dot", ".gv"))
 CSV = Kind("a CSV file", r"\w++(?:,[^,\n]++)++\n", (".csv",))

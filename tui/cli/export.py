@@ -1,4 +1,4 @@
-"""Write a problem as PDDL or as text, or a saved run as a Posthoc trace, Graphviz DOT or a CSV of its nodes."""
+"""Write a problem as PDDL or as text, or a saved run as a trace (ours or Posthoc's), Graphviz DOT or CSV."""
 
 import re
 from argparse import ArgumentParser, Namespace
@@ -12,11 +12,11 @@ from ...engine.run.exports import EXPORTS, export_named
 from ...engine.run.puzzles import DEFAULT_KIND
 from ..launch.problem_arguments import add_problem_arguments, only_problem
 from ..launch.run_arguments import saved_run
-from .destinations import CSV, DOT, PDDL_PROBLEM, POSTHOC, TEXT_PROBLEM, Kind, check_outputs, inputs_of
+from .destinations import CSV, DOT, PDDL_PROBLEM, POSTHOC, TEXT_PROBLEM, TRACE, Kind, check_outputs, inputs_of
 from .output import OK, complain
 from .streams import print_file
 
-_KINDS = {"pddl": PDDL_PROBLEM, "text": TEXT_PROBLEM, "posthoc": POSTHOC, "dot": DOT, "csv": CSV}
+_KINDS = {"pddl": PDDL_PROBLEM, "text": TEXT_PROBLEM, "trace": TRACE, "posthoc": POSTHOC, "dot": DOT, "csv": CSV}
 _THE_SAME_DOMAIN = Kind("the same domain", re.escape(DOMAIN) + r"\Z")
 _PROBLEM_ENDINGS = {".pddl": "pddl", ".txt": "text"}
 
@@ -52,7 +52,7 @@ def _exported(arguments: Namespace, chosen: str | None) -> str:
             raise InputError(f"{chosen} is an export of a saved run; make one with blockstep solve --save FILE")
         return EXPORTS[chosen](saved.run)
     if saved and not chosen:
-        raise InputError("say what to make of the run: end OUT in .trace.json, .dot or .csv, or give --format")
+        raise InputError("say what to make of the run: end OUT in .jsonl, .trace.json, .dot or .csv, or give --format")
     source = Source(saved.run.problem) if saved else only_problem(arguments)
     if source is None:
         raise InputError("give a problem: a file, --start with --goal, or --random")

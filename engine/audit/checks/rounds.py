@@ -1,0 +1,98 @@
+"""A Monte Carlo search's visits and values, grouped into rounds: a simulation, or whatever one step reported."""
+
+from collections.abc import Callable, Hashable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from ...traces.record import Trace, TraceNode
+from ...traces.replay import Replay
+
+
+class Change(NamedTuple):
+    """A node's figures before and after a round that wrote them."""
+
+    node: TraceNode
+    n_before: float
+    q_before: float | None
+    n: float
+    q: float | None
+    line: int
+
+    @property
+    def gain(self) -> float:
+        return self.n - self.n_before
+
+
+type Round = dict[TraceNode, Change]
+
+
+class Rounds(NamedTuple):
+    every: list[Round]
+    whole: list[Round]
+    """The same, without a last round that the file may have stopped in the middle of."""
+
+
+def rounds_of(trace: Trace) -> Rounds:
+    latest: dict[TraceNode, tuple[float, float | None]] = {}
+    rounds = []
+    ends = trace.marked_steps or list(_ends_of_simulations(trace))
+    for start, end in pairwise([0, *ends, len(trace.updates)]):
+        changes: Round = {}
+        for node, fields, line in trace.updates[start:end]:
+            if "n" not in fields and "q" not in fields:
+                continue
+            n, q = before = latest.get(node, (0, None))
+            if earlier := changes.get(node):
+                before = earlier.n_before, earlier.q_before
+            now = latest[node] = fields.get("n", n), fields.get("q", q)
+            changes[node] = Change(node, *before, *now, line)
+        rounds.append(changes)
+    whole = [changes for changes in rounds[:-1] if changes]
+    every = [changes for changes in rounds if changes]
+    has_visits = any(change.n for changes in whole for change in changes.values())
+    return Rounds(every, whole if has_visits else every)
+
+
+def _ends_of_simulations(trace: Trace) -> Iterator[int]:
+    """Without marked steps, cut where a backup has reached the top of the tree, or before it sets out from there."""
+    visits = [(place, node) for place, (node, fields, _) in enumerate(trace.updates) if fields.get("n")]
+    if not visits:
+        return
+    pairs = list(pairwise(visits))
+    upwards = sum(first.parent is second for (_, first), (_, second) in pairs)
+    downwards = sum(second.parent is first for (_, first), (_, second) in pairs)
+    top = min(node.depth for _, node in visits)
+    for (_, first), (place, second) in pairs:
+        edge = first if upwards >= downwards else second
+        if edge.depth == top:
+            yield place
+
+
+def shares_statistics(trace: Trace, rounds: Rounds, replay: Replay | None) -> bool:
+    """Say whether several paths feed the same counts, as with a transposition table. Then no sum need hold."""
+    if trace.links:
+        return True
+    states = replay.believed if replay else [node.state for node in trace.nodes]
+    keys: list[Callable[[TraceNode], Hashable]] = [
+        lambda node: states[node.index],
+        lambda node: (states[node.index], node.depth),
+        lambda node: (states[node.index], node.parent and states[node.parent.index]),
+    ]
+    known = {node for node in trace.nodes if states[node.index] is not None}
+    return any(_counts_carry_over(rounds, key, known) for key in keys)
+
+
+def _counts_carry_over(rounds: Rounds, key: Callable[[TraceNode], Hashable], known: set[TraceNode]) -> bool:
+    """Say whether nodes with the same key always take up each other's counts."""
+    latest: dict[Hashable, Change] = {}
+    has_carried = False
+    for changes in rounds.every:
+        visited = [change for change in changes.values() if change.n and change.node in known]
+        for change in sorted(visited, key=lambda change: change.n):
+            twin = latest.get(key(change.node))
+            if twin and twin.node is not change.node:
+                if change.n < twin.n or (change.n == twin.n > 1 and change.q != twin.q):
+                    return False
+                has_carried = has_carried or (change.gain > 1 and change.n <= twin.n + 1)
+            latest[key(change.node)] = change
+    return has_carried
