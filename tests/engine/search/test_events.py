@@ -4,7 +4,7 @@ import pytest
 from graphs import events_of, searched, sentences
 
 from blockstep.engine.run.answers import Edits
-from blockstep.engine.search.events import Evaluated, Expanded, Started
+from blockstep.engine.search.events import Evaluated, Expanded, Pruning, Started
 
 
 @pytest.mark.parametrize(
@@ -45,3 +45,9 @@ def test_an_event_touches_the_nodes_that_it_had_at_its_time():
     assert touched("astar", Expanded) == ["SaG"]
     assert touched("astar", Evaluated) == ["S", "aG"]
     assert touched("greedy", Expanded)[0] == "S"
+
+
+def test_the_survivors_of_a_pruning_are_the_frontiers_open_nodes():
+    run = searched("S:abc", "beam", values={"a": 2}, width=2)
+    when, pruning = events_of(run, Pruning)[0]
+    assert {node.state for node in pruning.survivors(run.timeline.frontier_at(when), when)} == {"b", "c"}

@@ -125,3 +125,9 @@ def test_the_frontier_holds_the_leaf_that_each_of_the_roots_moves_leads_to():
     later = events_of(run, Visited)[2][0]
     notes = {row.move: row.note for row in run.timeline.frontier_at(later).candidates(later)}
     assert notes == {"d": "by way of →a", "b": "", "c": ""}
+
+
+def test_fewer_simulations_than_a_round_needs_still_end_in_one_move():
+    """Two rounds spend six each, which leaves one for a third."""
+    run = searched("S:abc a:a b:b c:c", "gumbel", {"S": STEEP}, {}, per_move=13)
+    assert [event.kept for _, event in events_of(run, Halved)] == [3, 2, 2, 1]

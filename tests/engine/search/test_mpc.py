@@ -40,8 +40,9 @@ def test_each_inner_search_is_told_the_real_moves(inner):
 def test_a_start_that_is_the_goal_is_shown_and_not_searched(search):
     graph = Graph(LINE)
     graph.start = "G"
-    run = searched(graph, search)
+    run = searched(graph, search, wrote="a")
     assert (run.timeline.events[0].node.state, list(run.result.plan), run.result.expansions) == ("G", [], 0)
+    assert run.result.calls["policy"] == 0
 
 
 @pytest.mark.parametrize(

@@ -51,3 +51,9 @@ def test_a_worked_search_in_which_two_moves_lead_to_one_state():
     assert (expansions(run), run.result.reason) == ("Sabcd", Reason.EXHAUSTED)
     assert [state for state, fate in fates(run) if fate is not Fate.DEAD_END] == ["c"]
     assert (borrowed.node.fate, borrowed.node.parent.closed_at) == (Fate.REPEAT, when)
+
+
+def test_a_closed_move_stays_in_the_table_below_the_open_ones():
+    run = searched("S:Sa", "mcts", {"S": [0.99, 0.01]}, {"S": 9}, transpositions=True, simulations=2)
+    root, rule = run.tree.nodes[0], run.timeline.events[0].rule
+    assert [edge.rank for edge in rule.edges(root, run.tree.now)] == [1, 0]
