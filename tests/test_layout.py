@@ -29,8 +29,8 @@ LAYERS = [
     "traces",
     "debug",
     "thoughts",
-    "audit",
     "studies",
+    "audit",
     "monkeys",
     "api",
 ]

@@ -39,12 +39,11 @@ def test_examples_run(page, cli, tmp_path, monkeypatch):
             exec(text, {})
         elif kind == "script":
             Path("mine.script").write_text(text)
-        for _, *words in (
-            shlex.split(line, comments=True) for line in text.splitlines() if line.startswith("blockstep")
-        ):
+        for line in re.findall(r"(?m)^blockstep.*", text):
+            _, *words = shlex.split(line, comments=True)
             is_app = not words or words[0] not in COMMANDS
             status, _, error = cli(*["shot"] * is_app, *words)
-            assert status == ("--diagnose" in words), (words, error)
+            assert status == ("--diagnose" in words or line.endswith("# exits with 1")), (words, error)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: f"{page.parent.name}-{page.stem}")

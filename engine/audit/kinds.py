@@ -8,12 +8,13 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..formats.files import read_beginning
 from .report import Report
-lazy from . import searches, thoughts
+lazy from . import answer_files, answers, searches, thoughts
 
 _BYTES_EXAMINED = 2**16
 # A trace that has lost its header is recognised too, so that its reader can say what is missing.
 _TRACE = r'\s*\{(?:[^\n]*"blockstep_trace"|\s*"node"\s*:)|.*\n\{"blockstep_trace"'
 _SAVED_RUN = r'\s*\{.*"blockstep"\s*:\s*"run"'
+_ANSWERS = r'.*(?<!\\)"(?:llm_raw_response|instances|instance_id)"\s*:'
 _POSTHOC = r'\s*\{.*"(?:events|eventList|views)"\s*:|(?:.*\n)?(?:events|views):'
 
 
@@ -35,6 +36,7 @@ KINDS = (
     Kind("a trace", _begins(_TRACE), lambda path: searches.audit_trace(path)),
     Kind("a saved run", _begins(_SAVED_RUN), lambda path: searches.audit_saved_run(path)),
     Kind("a Tree of Thoughts log", _begins(r'\s*\[\s*\{.*"new_ys"\s*:'), lambda path: thoughts.audit_log(path)),
+    Kind("a file of answers", _begins(_ANSWERS), lambda path: answers.audit_results(path)),
     Kind("a Posthoc trace", _begins(_POSTHOC), lambda path: searches.audit_posthoc(path)),
 )
 
@@ -45,11 +47,20 @@ def kind_of(path: Path) -> Kind:
     for kind in KINDS:
         if kind.recognises(path, beginning):
             return kind
-    if not path.is_dir() and not beginning.strip():
+    if path.is_dir():
+        raise InputError(f"{path}: a folder of plans needs --problem FILE")
+    if not beginning.strip():
         raise InputError(f"{path}: the file is empty")
     *others, last = (kind.name for kind in KINDS)
     known = f"{', '.join(others)} or {last}" if others else last
     raise InputError(f"{path}: this is not {known}")
+
+
+def audit_for_problem(path: Path, question: answer_files.Question, skipped: list[Path]) -> Report:
+    """Audit the answers to one problem: a file of answers, a plan, or a folder of plans without the `skipped` files."""
+    if re.match(_ANSWERS, _beginning(path), re.DOTALL):
+        return answers.audit_results(path, question)
+    return answers.audit_plans(path, question, skipped)
 
 
 def audit(path: Path) -> Report:

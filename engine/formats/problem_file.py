@@ -1,4 +1,4 @@
-"""The one reader and writer of problem files: PDDL, or the text notation."""
+"""The one reader and writer of problem files: PDDL, English, or the text notation."""
 
 import json
 import re
@@ -12,6 +12,7 @@ from ..errors import InputError, UnsolvableError
 from ..wording import UNREADABLE, check_readable
 from ..world.problem import Problem
 from . import notation
+from .english_problem import is_statement, read_statement
 from .files import is_json, read_text, write_atomically
 from .pddl import problem as pddl_problem
 from .pddl import write as pddl_write
@@ -35,6 +36,7 @@ class Source[Posed = Problem]:
     dialect: Dialect | None = None
     files: tuple[Path, ...] = field(default=(), compare=False)
     """The files that it was read from: the problem's, and then the domain's, whether that was given or found."""
+    is_english: bool = False
 
 
 @contextmanager
@@ -54,17 +56,22 @@ def load_problem(path: Path, domain: Path | None = None) -> Source:
         if is_json(path):
             raise InputError("this is JSON, not a problem; if it is a saved run, open it with blockstep FILE")
         text = read_text(path)
-        if _is_pddl(text):
-            return _read_pddl(parse(text), path, domain)
+        content = _COMMENT_LINE.sub("", text).lstrip()
+        if not _is_notation(content):
+            if _PDDL.search(content):
+                return _read_pddl(parse(text), path, domain)
+            if is_statement(content):
+                problem, dialect, impossible = read_statement(content, path.stem)
+                if impossible:
+                    raise UnsolvableError(impossible)
+                return Source(problem, dialect, (path,), is_english=True)
         return Source(parse_problem(text, path.stem), files=(path,))
 
 
-def _is_pddl(text: str) -> bool:
-    content = _COMMENT_LINE.sub("", text).lstrip()
+def _is_notation(content: str) -> bool:
+    """Whether the text starts with a key. What follows tells nothing: a name may hold anything, even "(define"."""
     first_entry = _ENTRY.match(content)
-    if first_entry and first_entry[1].lower() in _KEYS:  # a name may hold anything, even "(define"
-        return False
-    return bool(_PDDL.search(content))
+    return first_entry is not None and first_entry[1].lower() in _KEYS
 
 
 def parse_problem(text: str, name: str = "") -> Problem:

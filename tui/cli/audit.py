@@ -1,4 +1,4 @@
-"""Check searches against the truth, and name the faults in them. Each file's kind is recognised by its content.
+"""Check searches and answers against the truth, and name their faults. Each file's kind is recognised by its content.
 
 Exit status: 0 if nothing was found, 1 if something was, 2 if a file could not be read."""
 
@@ -10,10 +10,11 @@ from pathlib import Path
 
 from rich.cells import cell_len
 
-from ...engine.audit.kinds import audit
 from ...engine.audit.report import Report, Table
 from ...engine.errors import InputError
 from ...engine.wording import printable
+from ..launch.problem_arguments import add_domain
+from . import audit_files
 from .output import BAD_INPUT, FAILED, OK, complain
 
 _FIGURE = re.compile(r"[^A-Za-z]*")
@@ -22,18 +23,25 @@ _FIGURE = re.compile(r"[^A-Za-z]*")
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
     parser.add_argument("--json", action="store_true", help="print one line of JSON for each search or answer")
+    parser.add_argument("--problem", type=Path, metavar="FILE", help="grade files or folders of plans for it")
+    add_domain(parser)
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="also write a row for each search or answer")
+    parser.add_argument("--chart", type=Path, metavar="FILE", help="also draw where the answers fail, as .svg or .png")
 
 
 def run(arguments: Namespace) -> int:
     status = OK
     separator = ""
+    audit_one = audit_files.prepare(arguments)
+    reports = []
     for path in arguments.files:
         try:
-            report = audit(path)
+            report = audit_one(path)
         except InputError as error:
             complain(str(error))
             status = BAD_INPUT
             continue
+        reports.append(report)
         for notice in report.notices:
             complain(f"{path}: {notice}")
         if arguments.json:
@@ -44,6 +52,7 @@ def run(arguments: Namespace) -> int:
             separator = "\n"
         if not report.passed:
             status = max(status, FAILED)
+    audit_files.write_outputs(arguments, reports)
     return status
 
 

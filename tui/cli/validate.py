@@ -1,4 +1,4 @@
-"""Check a plan against a problem: PDDL actions, alone or inside a language model's answer, or the move notation.
+"""Check a plan against a problem: actions or English, alone or in a language model's answer, or the move notation.
 
 Exit status: 0 if the plan is valid, 1 if not, 2 for bad input."""
 
@@ -11,6 +11,7 @@ from typing import Any
 from ...engine.errors import InputError, UnsolvableError
 from ...engine.formats.files import read_text
 from ...engine.formats.plan_file import CheckedPlan, load_plan
+from ...engine.formats.plans.claims import says_no_plan_exists
 from ...engine.formats.problem_file import load_problem, naming
 from ...engine.run.options import real_number
 from ...engine.wording import count, printable
@@ -50,16 +51,24 @@ def _verdict(arguments: Namespace) -> tuple[dict[str, Any], str]:
         source = load_problem(arguments.problem, arguments.domain_file or arguments.domain)
     except UnsolvableError as error:
         with naming(arguments.plan):
-            read_text(arguments.plan)
+            text = read_text(arguments.plan)
         reason = f"the problem is unsolvable: {error}"
-        return {"valid": False, "step": None, "reason": reason}, f"Invalid: {reason}."
+        fields: dict[str, Any] = {"valid": False, "step": None, "reason": reason}
+        if says_no_plan_exists(text):
+            return fields | {"says_unsolvable": True}, f"No plan, as the answer rightly says: {reason}."
+        return fields, f"Invalid: {reason}."
     plan = load_plan(arguments.plan, source)
     for notice in (*source.problem.notices, *plan.notices):
         complain(notice)
     verdict = plan.verdict
     if not verdict.valid:
         place = f"at step {verdict.step}" if plan.bad_step else f"after its {count(plan.steps, 'step')}"
-        return {"valid": False, "step": verdict.step, "reason": verdict.reason}, f"Invalid {place}: {verdict.reason}."
+        fields = {"valid": False, "step": verdict.step, "reason": verdict.reason}
+        if plan.says_unsolvable:
+            fields["says_unsolvable"] = True
+        if plan.says_unsolvable and not plan.steps:
+            return fields, f"Invalid: {verdict.reason}."
+        return fields, f"Invalid {place}: {verdict.reason}."
     moves = len(plan.moves)
     size = count(moves, "move")
     if plan.steps != moves:

@@ -6,6 +6,7 @@ from typing import Any
 
 from ...errors import InputError
 from ..pddl.dialect import plain
+from .phrases import PhraseReader
 from .spellings import find_actions, find_moves
 from .steps import Step, Vocabulary
 
@@ -94,6 +95,20 @@ def _steps_of(item: Any, vocabulary: Vocabulary) -> list[Step] | None:
 
 
 def _steps_in_text(text: str, vocabulary: Vocabulary) -> list[Step] | None:
+    return _actions_in_text(text, vocabulary) or _step_in_words(text, vocabulary)
+
+
+def _step_in_words(text: str, vocabulary: Vocabulary) -> list[Step] | None:
+    text = text.strip(_PUNCTUATION)
+    if not text:
+        return []
+    phrase = PhraseReader(vocabulary).read(text, 0, 0)
+    if phrase is None or phrase.end < len(text):
+        return None
+    return [phrase.step._replace(line=None)]
+
+
+def _actions_in_text(text: str, vocabulary: Vocabulary) -> list[Step] | None:
     found = list(find_actions(text, 0, vocabulary)) or list(find_moves(text, 0, vocabulary))
     position = 0
     for _, start, end in found:

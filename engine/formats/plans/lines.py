@@ -148,6 +148,7 @@ def _passages(text: str) -> Iterator[tuple[int, bool, list[tuple[int, str]]]]:
 
 def _read_rows(rows: list[tuple[int, str]], vocabulary: Vocabulary, find: Finder) -> Iterator[Line]:
     follows_blank = True
+    item: Line | None = None
     for number, row in rows:
         text = row.strip()
         if _COMMENT.match(text) and not (english.COMMENT_DIVIDES.match(text) or english.FINAL.search(text)):
@@ -156,8 +157,18 @@ def _read_rows(rows: list[tuple[int, str]], vocabulary: Vocabulary, find: Finder
             indent = len(row) - len(row.lstrip())
             line = Line(number, text, follows_blank=follows_blank, indent=indent)
             _take_apart(line, vocabulary, find)
-            yield line
+            if line.label:
+                item = line
+            if item is None or not _repeats_its_item(line, item):
+                yield line
         follows_blank = not text
+
+
+def _repeats_its_item(line: Line, item: Line) -> bool:
+    """Whether a line such as "Action: …" hangs below a numbered step, and only spells it again."""
+    if not line.steps or line.indent <= item.indent or line.label or line.remarks or ":" not in line.prose:
+        return False
+    return [step.meaning for step in line.steps] == [step.meaning for step in item.steps]
 
 
 def _take_apart(line: Line, vocabulary: Vocabulary, find: Finder) -> None:

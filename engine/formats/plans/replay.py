@@ -7,7 +7,7 @@ from ...world.problem import Problem
 from ...world.state import TABLE, Block, Move, State, make_state, supports
 from ..pddl.actions import Spot, accepts
 from ..pddl.dialect import ARMLESS_SCHEMAS, TABLE_OBJECT_SCHEMAS, Dialect, Place, Schema, arm_schemas, plain
-from .steps import Step
+from .steps import Deed, Step
 
 _USUAL_SCHEMAS = arm_schemas() + ARMLESS_SCHEMAS + TABLE_OBJECT_SCHEMAS
 
@@ -16,25 +16,37 @@ class UnjudgeableError(Exception):
     """A step that the file's domain may allow, and that has no meaning in Blocksworld."""
 
 
+def schemas_by_name(dialect: Dialect) -> dict[str, list[Schema]]:
+    """The actions that a plan may use: the domain's own or, without one, all the usual ones."""
+    schemas: dict[str, list[Schema]] = {}
+    for schema in dialect.schemas if dialect.from_domain else dialect.schemas + _USUAL_SCHEMAS:
+        schemas.setdefault(plain(schema.name), []).append(schema)
+    return schemas
+
+
 class Replay:
     """The blocks and the arm. A held block is kept on the table, and a step takes the same time in any problem."""
 
     def __init__(self, problem: Problem, dialect: Dialect) -> None:
         self.problem, self.dialect = problem, dialect
-        self.schemas: dict[str, list[Schema]] = {}
-        for schema in dialect.schemas if dialect.from_domain else dialect.schemas + _USUAL_SCHEMAS:
-            self.schemas.setdefault(plain(schema.name), []).append(schema)
+        self.schemas = schemas_by_name(dialect)
         self.below = supports(problem.start)
         self.above = {support: block for block, support in self.below.items() if support is not TABLE}
         self.held = dialect.held_at_start
         self.moves: list[Move] = []
         self.used_arm = False
+        self.moved_whole = False
+        """Whether a step in words has moved a block without picking it up first."""
         self._lifted_from: Spot | None = None
         self._notation = Notation.for_blocks(problem.blocks)
 
     def take(self, step: Step) -> None:
         """Raises InputError, with the reason, if the step is not legal."""
-        if step.is_move:
+        if step.deed:
+            self._do(step.deed)
+        elif step.said:
+            raise UnjudgeableError("this may be a step, but cannot be read as one")
+        elif step.is_move:
             self._move(*self._notation.read_move(step.words[0]))
         else:
             self._act(*self._read(step))
@@ -68,6 +80,26 @@ class Replay:
             raise InputError(f"{block} is already on the table")
         self._put(block, target)
         self.moves.append((block, target))
+
+    def _do(self, deed: Deed) -> None:
+        """Take a step in words, which may leave open where its block comes from."""
+        if deed.fault:
+            raise InputError(deed.fault)
+        for name in (deed.block, deed.source, deed.target):
+            if isinstance(name, str) and name not in self.below:
+                raise InputError(f"there is no block {name[:40]}")
+        source = deed.source or self.below[deed.block] or Place.TABLE
+        if self.held == deed.block and deed.target is not Place.ARM:
+            source = Place.ARM
+        if deed.needs_a_support and source is Place.TABLE and not self.held:
+            raise InputError(f"{deed.block} is on the table, not on a block")
+        if Place.ARM not in (source, deed.target):
+            self.moved_whole = True
+        elif self.dialect.from_domain and not self.dialect.has_arm:
+            raise UnjudgeableError("this is a step of an arm, and the domain has none")
+        if source is Place.TABLE and deed.target is Place.TABLE and self.below[deed.block] is TABLE:
+            raise InputError(f"{deed.block} is already on the table")
+        self._act(deed.block, source, deed.target)
 
     def _act(self, block: Block, source: Spot, target: Spot) -> None:
         if source is Place.ARM:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ..pddl.dialect import plain
+from ..wordings import wordings
 from . import english
 from .steps import Step, Vocabulary
 
@@ -34,12 +35,22 @@ def find_actions(text: str, line: int, vocabulary: Vocabulary) -> Iterator[Found
         else:
             found = _group(token, line, vocabulary)
         if found:
-            yield found
+            yield _with_own_names(found, vocabulary)
             position = found.end
         elif token["word"]:
             position = token.end()
         else:
             position = token.start() + 1  # a remark in parentheses may hold steps
+
+
+def _with_own_names(found: Found, vocabulary: Vocabulary) -> Found:
+    """The step with `a` in place of `object_a` or `object a`."""
+    verb, *arguments = found.step.words
+    if all(word in vocabulary.names for word in arguments):
+        return found
+    nouns = [noun for noun in wordings()["names"]["nouns"] if noun not in vocabulary.names]
+    names = [vocabulary.other_names.get(word, word) for word in arguments if word not in nouns]
+    return found._replace(step=found.step._replace(words=(verb, *names)))
 
 
 def _words(text: str) -> tuple[str, ...]:

@@ -83,7 +83,7 @@ def test_a_plan_may_end_holding_a_block_that_the_goal_leaves_free():
 
 def test_prose_without_steps_is_not_taken_for_an_empty_plan():
     with pytest.raises(InputError, match="no plan was found"):
-        check_plan("Unstack the red block from the blue block.", Source(SUSSMAN))
+        check_plan("I would rather not say.", Source(SUSSMAN))
 
 
 def test_a_plan_past_the_limit_of_lines_is_refused():

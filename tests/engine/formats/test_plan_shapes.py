@@ -1,6 +1,7 @@
 """Plans as planners, students and language models write them. The problem is ac;b to abc throughout."""
 
 import json
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -93,6 +94,8 @@ SHAPES = {
 }
 
 RIGHT = [
+    each("{n}. {words}.\n"),
+    each("{n}. **{verb}({names})**\n   - *Action*: {verb}({names})\n"),
     each("{n}. {words}: ({s})\n"),
     each("{n}. ({s}) - {words}\n"),
     each("{n}. **{words}** (`{s}`)\n"),
@@ -224,7 +227,6 @@ REFUSED = [
     (json.dumps(STEPS)[:-1], 1),
     ("Here it is: " + json.dumps({"plan": [], "rejected": STEPS}), 1),
     ("I would not (pick-up a).", 1),
-    (each("{n}. {words}.\n"), 1),
     ("Draft:\nc_\n\nOr:\nba cb", 5),
     ("c_ ba cb and then lift a", 1),
 ]
@@ -259,7 +261,7 @@ def test_what_cannot_be_read_in_one_way_is_refused_with_its_line(text, line):
         (json.dumps({"plan": STEPS, "final_plan": []}), "more than one list"),
         (f'{{"plan": [], "plan": {json.dumps(STEPS)}}}', "twice"),
         (json.dumps({"draft": STEPS}), "no list of steps"),
-        (json.dumps([*STEPS, "pick up a"]), "item 7"),
+        (json.dumps([*STEPS, "throw a away"]), "item 7"),
         (json.dumps([*STEPS, None]), "item 7"),
         (json.dumps([{"action": step, "skip": True} for step in STEPS]), "item 1"),
         (json.dumps([{"action": "stack", "block": "b", "from": "a"}]), "item 1"),
@@ -301,7 +303,11 @@ def solves(steps):
 
 VERBS = st.sampled_from(["pick-up", "put-down", "stack", "unstack", "teleport", "pick up", "stak", "swaps"])
 NAMES = st.lists(st.sampled_from(["a", "b", "c", "z", "zebra", "on"]), max_size=3)
-ANY_STEP = st.builds(lambda verb, names: " ".join([verb, *names]), VERBS, NAMES)
+IN_ENGLISH = re.compile(r"pick up \w( on \w)?|(stack|unstack|pick-up|put-down) \w on \w|unstack \w")
+"""These are steps in words, which `solves` does not know."""
+ANY_STEP = st.builds(lambda verb, names: " ".join([verb, *names]), VERBS, NAMES).filter(
+    lambda step: not IN_ENGLISH.fullmatch(step)
+)
 ADDED = st.lists(ANY_STEP | st.sampled_from(STEPS), min_size=1, max_size=2)
 DETOUR = st.sampled_from([["pick-up b", "put-down b"], ["unstack c b", "stack c b"]])
 
