@@ -33,6 +33,7 @@ class Graph:
         return list(self.exits.get(state, ""))
 
     def apply(self, state, move):
+        assert move in self.moves(state)
         return move
 
     def why_illegal(self, state, move):

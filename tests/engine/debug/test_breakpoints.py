@@ -45,6 +45,7 @@ def first_hit(run, text):
         ("depth > 2", (9, "G")),
         ("g = 2", (6, "c")),
         ("value = 2.5", (1, "S")),
+        ("4 = value", (4, "b")),
         ("h >= 4", (4, "b")),
         ("value != 2.5", (4, "a")),
         ("true < 2", (3, "b")),
@@ -150,3 +151,10 @@ FIELDS = "it has depth, value, true, error, p, rank, n, q, g, h, prior, visits"
 def test_a_bad_condition_is_refused(text, message):
     with pytest.raises(InputError, match=f"^{re.escape(message)}$"):
         parse_breakpoint(text, SUSSMAN)
+
+
+def test_a_mistake_is_found_at_the_event_that_the_review_will_read_next(run):
+    review = Review(run, Truth(run.problem))
+    for _ in range(3):
+        review.read_next()
+    assert [when for when, _, _ in hits(run, "mistake", review)] == [3, 4]

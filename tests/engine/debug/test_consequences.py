@@ -97,3 +97,12 @@ def test_it_can_be_stopped():
     run = searched(FORK, "greedy")
     with pytest.raises(Interrupted):
         decisive_mistakes(run, Truth(run.problem), stop=lambda: True)
+
+
+def test_the_first_wasted_move_of_a_written_plan_is_decisive_even_if_the_plan_is_cut_short():
+    assert decisive(FORK, "open-loop", wrote="aceG", max_depth=2) == ["2 policy a"]
+
+
+def test_a_right_prediction_of_the_optimal_move_is_not_blamed():
+    """The lie leads to b first, so the true move to b is dropped as a repeat."""
+    assert decisive(FORK, "astar", values={}, lies={"Sa": "b"}, budget=1) == []

@@ -137,3 +137,13 @@ def test_a_search_that_replans_departs_at_its_first_wasted_real_move():
 def test_real_moves_count_towards_the_shortest_plan():
     found = departure(FORK, "mpc", budget=4)
     assert found.sentence.startswith("It was on a shortest plan for 2 moves (→b →d), ")
+
+
+def test_a_right_prediction_is_not_called_wrong():
+    """The lie leads to b first, so the true move to b is dropped as a repeat."""
+    found = departure(FORK, "astar", lies={"Sa": "b"})
+    assert found.sentence == f"{ROOT} From there, the optimal →b was not followed."
+
+
+def test_a_node_that_was_expanded_is_not_called_unexpanded_for_having_no_children():
+    assert departure(FORK, "mcts", budget=1).sentence.startswith(f"{ROOT} From there, the optimal →b was not followed")

@@ -1,9 +1,6 @@
 from support import SUSSMAN
 
-from blockstep.engine.api import (
-    Problem,
-    seeded_problem,
-)
+from blockstep.engine.api import Problem, seeded_problem
 from blockstep.engine.guides import blocks, oracles
 from blockstep.engine.world.goal import Goal
 from blockstep.engine.world.state import make_state

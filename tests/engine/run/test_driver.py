@@ -2,13 +2,7 @@ from itertools import count
 
 from support import SUSSMAN, finished, run_of
 
-from blockstep.engine.api import (
-    Options,
-    Reason,
-    Run,
-    Settings,
-    seeded_problem,
-)
+from blockstep.engine.api import Options, Reason, Run, Settings, seeded_problem
 from blockstep.engine.run import driver
 from blockstep.engine.run.answers import Edits
 

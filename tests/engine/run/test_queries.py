@@ -3,9 +3,7 @@ import math
 import pytest
 from support import SUSSMAN, run_of
 
-from blockstep.engine.api import (
-    Reason,
-)
+from blockstep.engine.api import Reason
 from blockstep.engine.search.events import Started
 
 

@@ -2,10 +2,7 @@ import pytest
 from graphs import ending, events_of, expansions, fates, frontier_at, searched, sentences, story
 from support import run_of
 
-from blockstep.engine.api import (
-    distance,
-    seeded_problem,
-)
+from blockstep.engine.api import distance, seeded_problem
 from blockstep.engine.search.best_first import Popped
 from blockstep.engine.search.events import Evaluated
 from blockstep.engine.search.task import Reason

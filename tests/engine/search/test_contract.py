@@ -11,16 +11,7 @@ import pytest
 from hypothesis import given, settings
 from support import SUSSMAN, finished, forgetful_world, perfect_policy, problems, run_of
 
-from blockstep.engine.api import (
-    Problem,
-    Reason,
-    Run,
-    Settings,
-    distance,
-    read_problem,
-    seeded_problem,
-    validate,
-)
+from blockstep.engine.api import Problem, Reason, Run, Settings, distance, read_problem, seeded_problem, validate
 from blockstep.engine.guides.protocols import Unreadable
 from blockstep.engine.run import driver
 from blockstep.engine.run.searches import SEARCHES

@@ -2,9 +2,7 @@ import pytest
 from graphs import Graph, ending, events_of, searched, sentences
 from support import SUSSMAN, run_of
 
-from blockstep.engine.api import (
-    validate,
-)
+from blockstep.engine.api import validate
 from blockstep.engine.run.searches import SEARCHES, inner_searches
 from blockstep.engine.search.events import Started
 from blockstep.engine.search.mpc import Acted

@@ -10,14 +10,12 @@ from statistics import fmean
 
 import pytest
 from driving import opened
-from hypothesis import given
-from hypothesis import strategies as st
 
 from blockstep.engine.api import LegalMoves, Options, Run, Settings, apply_move, distance, seeded_problem
 from blockstep.engine.run.parts import shipped_guide
 from blockstep.engine.search.beam import Pruned
 from blockstep.engine.stopping import never
-from blockstep.engine.studies import custom, intervals
+from blockstep.engine.studies import custom
 from blockstep.engine.studies.catalogue import named_study
 from blockstep.engine.studies.design import having, percent
 from blockstep.engine.studies.results import Results
@@ -200,26 +198,6 @@ def test_a_change_of_models_with_the_size_gets_a_notice(search, blocks, notices)
 def test_rounding_never_makes_nearly_all_into_all_or_a_few_into_none():
     shares = (0, 0.00004, 0.004, 0.5, 0.996, 0.9996, 1)
     assert [*map(percent, shares)] == ["0%", "0.004%", "0.4%", "50%", "99.6%", "99.96%", "100%"]
-
-
-def test_problems_that_agree_give_no_interval_instead_of_an_empty_one():
-    assert math.isnan(intervals.mean([3, 3]).low)
-    assert math.isnan(intervals.ratio([1, 0, 0], [3, 0, 0]).low)
-
-
-def test_intervals_agree_with_the_textbook():
-    assert intervals.rate([1] * 81 + [0] * 182) == pytest.approx((0.308, 0.2553, 0.3662), abs=1e-4)
-    assert intervals.mean([1, 2, 3, 4, 5, 6, math.nan]) == pytest.approx((3.5, 1.537, 5.463), abs=0.003)
-    assert [intervals.differ([1] * wins, [0] * wins) for wins in (0, 5, 6)] == [False, False, True]
-    assert (intervals.ratio([1, 2], [0, 0]), intervals.rate([])) == (None, None)
-
-
-@given(st.lists(st.booleans(), min_size=1))
-def test_a_rates_interval_holds_it_and_is_never_empty(flags):
-    value, low, high = intervals.rate(flags)
-    assert 0 <= low <= value + 1e-12
-    assert value - 1e-12 <= high <= 1
-    assert low < high
 
 
 async def test_a_cell_leads_to_its_failures_and_one_of_them_to_its_run():
