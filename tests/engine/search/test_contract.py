@@ -11,7 +11,17 @@ import pytest
 from hypothesis import given, settings
 from support import SUSSMAN, finished, forgetful_world, perfect_policy, problems, run_of
 
-from blockstep.engine.api import Problem, Reason, Run, Settings, distance, read_problem, seeded_problem, validate
+from blockstep.engine.api import (
+    Problem,
+    Reason,
+    Run,
+    Settings,
+    distance,
+    load_search,
+    read_problem,
+    seeded_problem,
+    validate,
+)
 from blockstep.engine.guides.protocols import Unreadable
 from blockstep.engine.run import driver
 from blockstep.engine.run.searches import SEARCHES
@@ -24,15 +34,14 @@ MANUAL = Path(__file__).parents[3] / "docs" / "extending.md"
 
 
 @pytest.fixture(scope="module", params=[*SEARCHES, "climb"])
-def search(request):
+def search(request, tmp_path_factory):
     """The name of each of our searches, and of the user's search that the manual shows how to add."""
     if request.param != "climb":
-        yield request.param
-        return
+        return request.param
     (example,) = [code for code in re.findall(r"```python\n(.*?)```", MANUAL.read_text(), re.S) if "def climb" in code]
-    exec(example, {})
-    yield "climb"
-    del SEARCHES["climb"]
+    path = tmp_path_factory.mktemp("own") / "climbing.py"
+    path.write_text(example)
+    return load_search(f"{path}:climb")
 
 
 @settings(max_examples=15)
@@ -168,4 +177,4 @@ def test_no_request_is_answered_after_the_time_limit(search, monkeypatch):
     monkeypatch.setattr(driver.time, "perf_counter", lambda: now[0])
     run = Run(seeded_problem(10, 0), Settings(search, "uniform", "misplaced"), parts={"world": world}, time_limit=2.5)
     assert run.finish().reason is Reason.TIME
-    assert now[0] == (5 if SEARCHES[search].proves_bounds else 3)
+    assert now[0] == (5 if run.settings.info.proves_bounds else 3)
