@@ -41,6 +41,9 @@ class Counting:
     def starting_at(self, state, name):
         return replace(self, start=state, name=name)
 
+    def random_state(self, rng):
+        return rng.randint(0, self.target + 2)
+
     def is_goal(self, state):
         return state == self.target
 

@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from ..errors import InputError
 from ..puzzle.distance import DEAD_END, ENDLESS, Distance
 from ..puzzle.protocol import Plan
 from ..puzzle.solving import NO_PLAN, Found
+from ..puzzle.walking import random_walk
 from ..stopping import Stop
 from ..wording import count, listed
 from . import notation, rules
@@ -40,6 +41,11 @@ class Game24:
 
     def starting_at(self, state: Numbers, name: str) -> Game24:
         return replace(self, start=state, name=name)
+
+    def random_state(self, rng: random.Random) -> Numbers:
+        """Make some random moves from the start, leaving at least two numbers if it has them."""
+        _, state = random_walk(self, rng, rng.randrange(max(1, len(self.start) - 1)))
+        return cast(Numbers, state)
 
     def can_reach_goal(self, state: Numbers) -> bool:
         return rules.winning_moves(state, self.goal) is not None

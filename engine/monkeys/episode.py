@@ -9,9 +9,10 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..puzzle.validate import validate
 from ..world.exact import distance
-from ..world.generate import block_names, random_state, seeded_problem
+from ..world.generate import block_names, seeded_problem
 from ..world.goal import Goal
 from ..world.problem import Problem
+from ..world.sampling import random_state
 from ..world.state import LegalMoves, apply_move
 from .arithmetic import Chain, true_answer
 from .bench import Bench, Draft, System

@@ -1,6 +1,7 @@
 """The `Puzzle` protocol: one problem, with its rules, its spelling and, if it has one, its solver."""
 
 from collections.abc import Callable, Iterator, Sequence
+from random import Random
 from typing import Any, Protocol
 
 from ..stopping import Stop
@@ -78,6 +79,9 @@ class Puzzle(Protocol):
 
     def starting_at(self, state: State, name: str) -> Puzzle:
         """Give the problem of reaching the same goal from another state."""
+
+    def random_state(self, rng: Random, /) -> State:
+        """Draw a possible state of this problem, for holding a part up to the truth away from any search."""
 
     # The rules
 

@@ -19,6 +19,7 @@ from ..puzzle.distance import DEAD_END, ENDLESS, Distance
 from ..puzzle.exploration import Explorer
 from ..puzzle.protocol import Move, Plan, Solver, State
 from ..puzzle.solving import Downhill
+from ..puzzle.walking import random_walk
 from ..search.tree import Tree
 from ..stopping import Stop
 from ..wording import listed, printable
@@ -66,6 +67,11 @@ class OwnPuzzle:
             raise InputError(f"random problems of {self.kind} need a function random_start(rng)")
         start = self.call("random_start", random.Random(f"{seed}|{index}"))
         return self.starting_at(start, f"random-{seed}-{index}")
+
+    def random_state(self, rng: random.Random) -> State:
+        """Make some random moves from the start."""
+        _, state = random_walk(self, rng, rng.randint(0, self.size))
+        return state
 
     def has(self, function: str) -> bool:
         return callable(getattr(self.rules, function, None))

@@ -5,12 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
 from operator import eq
+from random import Random
 from typing import Any
 
 from ..errors import InputError
 from .difference import compare
 from .goal import Goal
 from .notation import ANYWHERE, Notation, fold, show_move
+from .sampling import random_state
 from .solver import BlocksSolver
 from .state import MAX_BLOCKS, Block, Move, Plan, State, apply_move, blocks_of, legal_moves, make_state, why_illegal
 
@@ -82,6 +84,9 @@ class Problem:
 
     def starting_at(self, state: State, name: str) -> Problem:
         return replace(self, start=state, name=name, notices=())
+
+    def random_state(self, rng: Random) -> State:
+        return random_state(rng, self.blocks)
 
     @cached_property
     def notation(self) -> Notation:

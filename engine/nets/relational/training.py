@@ -9,8 +9,9 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from ...world.exact import Solution, distance, solve
-from ...world.generate import block_names, random_state
+from ...world.generate import block_names
 from ...world.goal import Goal
+from ...world.sampling import random_state
 from ...world.state import TABLE, Block, LegalMoves, State, apply_move, blocks_of, make_state, supports
 from ..recipe import Recipe
 from .guides import FIRST_MOVE, TO_OTHER, expected_moves, move_scenes

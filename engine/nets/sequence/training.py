@@ -8,7 +8,8 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from ...world.exact import solve
-from ...world.generate import random_problem, random_state
+from ...world.generate import random_problem
+from ...world.sampling import random_state
 from ...world.state import Block, LegalMoves, apply_move
 from ..recipe import Recipe
 from .alphabet import DIGITS, END, LETTERS, PAD, Prompt, Spelling
