@@ -1,14 +1,15 @@
 """The parts that need no network, and know only Blocksworld."""
 
+import hashlib
 import random
 from collections.abc import Sequence
 from functools import lru_cache
 
 from ..stopping import Stop, never
-from ..world.generate import random_state
 from ..world.problem import Problem
+from ..world.state import TABLE, Block, Move, State, apply_move
 from .oracles import exact_value, with_errors
-from .protocols import Value, ValueQuery
+from .protocols import Value, ValueQuery, World, WorldQuery
 
 ERROR_SAMPLE = 256
 
@@ -30,8 +31,36 @@ def shuffled_oracle(source: Value, seed: int, stop: Stop = never) -> Value:
     @lru_cache(maxsize=1024)
     def errors(problem: Problem) -> list[float]:
         rng = random.Random(f"errors|{seed}")
-        sample = [(problem, random_state(rng, problem.blocks)) for _ in range(ERROR_SAMPLE)]
+        sample = [(problem, problem.random_state(rng)) for _ in range(ERROR_SAMPLE)]
         estimates, truths = source(sample), exact_value(stop)(sample)
         return [estimate - truth for estimate, truth in zip(estimates, truths, strict=True)]
 
     return with_errors(lambda problem, rng: rng.choice(errors(problem)), seed, stop)
+
+
+def slippery_world(share: float, seed: int) -> World:
+    """Predict, for a share of states and moves, that the block lands on another legal target.
+
+    Which moves slip, and where to, depends only on the seed. A move that slips at one share slips the same way at any
+    higher one. A block that has nowhere else to go cannot slip.
+    """
+
+    def predict(state: State, move: Move) -> State:
+        digest = hashlib.sha256(f"{seed}|{state}|{move}".encode()).digest()
+        chance, choice = int.from_bytes(digest[:6]) / 2**48, int.from_bytes(digest[6:12])
+        if chance < share and (others := _other_targets(state, move)):
+            return apply_move(state, (move[0], others[choice % len(others)]))
+        return apply_move(state, move)
+
+    def world(queries: Sequence[WorldQuery[Problem]]) -> list[State]:
+        return [predict(state, move) for _, state, move in queries]
+
+    return world
+
+
+def _other_targets(state: State, move: Move) -> list[Block | None]:
+    block, target = move
+    targets: list[Block | None] = [tower[-1] for tower in state if tower[-1] != block]
+    if (block,) not in state:
+        targets.append(TABLE)
+    return [other for other in targets if other != target]

@@ -26,6 +26,7 @@ lazy from ..nets.language import language_guide
 
 SAVED = "saved"
 NO_WATCHER = "none"
+SLIPPERY = "slippery"
 ROLES = ("policy", "value", "world")
 FAMILIES = FAMILY_NAMES
 EXACT = frozendict(policy="exact", value="exact", world="simulator")
@@ -78,6 +79,8 @@ def look_up(role: str, name: str) -> Part:
         return _noisy(argument if colon else "1")
     if role == "value" and prefix == "shuffled":
         return _shuffled(argument if colon else "sequence")
+    if role == "world" and prefix == SLIPPERY:
+        return _slippery(slippery_share(name))
     if prefix == "hf" and argument:
         return _language_model(role, argument)
 
@@ -143,7 +146,9 @@ def check_fits(role: str, name: str, problem: Puzzle) -> None:
 
 def is_reserved(name: str) -> bool:
     """Say whether a trained model of this name would be hidden by a built-in part."""
-    return name in ("auto", NO_WATCHER, "noisy", "shuffled") or any(name in named for named in _NAMED.values())
+    return name in ("auto", NO_WATCHER, "noisy", "shuffled", SLIPPERY) or any(
+        name in named for named in _NAMED.values()
+    )
 
 
 def choices(role: str, kind: str = Problem.kind) -> list[str]:
@@ -254,6 +259,20 @@ def _noisy(text: str) -> Part:
         raise InputError(f"the σ in noisy:σ {error}") from None
     summary = f"The true distance plus independent Gaussian noise, with σ = {sigma:g}."
     return Part(summary, lambda run: oracles.noisy_oracle(sigma, run.seed, run.stop), needs_solver=True)
+
+
+def slippery_share(name: str) -> float:
+    """Read the P in `slippery:P`. Without one, it is 0.1."""
+    _, colon, text = name.partition(":")
+    try:
+        return real_number(0, 1)(text if colon else "0.1")
+    except InputError as error:
+        raise InputError(f"the P in slippery:P {error}") from None
+
+
+def _slippery(share: float) -> Part:
+    summary = f"The true rules, but for a share {share:g} of moves the block lands on another legal target."
+    return Part(summary, lambda run: blocks.slippery_world(share, run.seed), Problem.kind)
 
 
 def _shuffled(name: str) -> Part:

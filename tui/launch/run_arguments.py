@@ -17,7 +17,7 @@ _YOUR_OWN = "a trained model's name or path, or file.py:function"
 _PARTS = {
     "policy": f"sequence, relational, uniform, exact, hf:MODEL, {_YOUR_OWN}",
     "value": f"sequence, relational, exact, misplaced, closeness, blind, noisy:SIGMA, shuffled[:VALUE], {_YOUR_OWN}",
-    "world": f"simulator (the default), sequence, relational, hf:MODEL, {_YOUR_OWN}",
+    "world": f"simulator (the default), sequence, relational, slippery:P, hf:MODEL, {_YOUR_OWN}",
 }
 _ALIASES = {"top": ["--top-b"], "max_depth": ["--depth"]}
 
