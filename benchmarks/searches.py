@@ -12,8 +12,9 @@ from statistics import geometric_mean, median
 from common import heading, parser, row
 
 from blockstep.engine.api import Options, Run, Settings
+from blockstep.engine.studies.problems import Generated
 from blockstep.engine.studies.sweep import measure_chunk
-from blockstep.engine.studies.trials import Generated, Trials
+from blockstep.engine.studies.trials import Trials
 
 SEARCHES = {
     "greedy": Settings("greedy"),

@@ -3,14 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, Protocol
 
 from ..stopping import Stop
 
-if TYPE_CHECKING:
-    from .results import Results
-
-Row = dict[str, float]
+type Row = dict[str, float]
 """One problem's figures, by column."""
 _AFTER_FAILURES = (
     "Those runs say nothing about the search. Their cells are not plotted or compared: "
@@ -121,20 +119,42 @@ class Table:
         return len(self.column_names) > 1 and all(isinstance(name, int | float) for name in self.column_names)
 
 
+class Curves(NamedTuple):
+    """Cells on the same problems, whose success against compute is drawn together."""
+
+    title: str
+    cells: Sequence[Cell]
+    named_by: str
+    """The field that names a curve."""
+
+
+class Findings(Protocol):
+    """A study's `Results`, as far as this file needs to know them."""
+
+    def failure_sentences(self) -> list[str]: ...
+
+
+def no_sentences(results: Findings) -> list[str]:
+    return []
+
+
 @dataclass(frozen=True, eq=False)
 class Study:
     name: str
     title: str
     tables: Sequence[Table]
-    compare: Callable[[Results], list[str]] = lambda _: []
-    """Its own closing sentences. It is called only if no part failed."""
+    compare: Callable[[Any], list[str]] = no_sentences
+    """Gives its own closing sentences from its `Results`. It is called only if no part failed."""
     parts: Sequence[tuple[str, str]] = ()
     """The roles and names of the parts that it uses, so that work is not resumed across a change in their files."""
     is_light: bool = False
     """Whether it takes less time than starting workers would."""
     notices: Sequence[str] = ()
+    code: Sequence[Path] = ()
+    """The files of the user's own puzzle and searches."""
+    curves: Sequence[Curves] = ()
 
-    def conclude(self, results: Results) -> list[str]:
+    def conclude(self, results: Findings) -> list[str]:
         """The closing sentences. If a part failed, they say so and compare nothing."""
         if failures := results.failure_sentences():
             return [*failures, _AFTER_FAILURES]
@@ -151,7 +171,7 @@ class Study:
 
 def _label(field: str, name: Any) -> str:
     """A row's or column's heading. A number alone would not say what it counts."""
-    return name if isinstance(name, str) else f"{field} {name}"
+    return name if isinstance(name, str) and not name.isdecimal() else f"{field} {name}"
 
 
 def having(cells: Sequence[Cell], **fields: Any) -> list[Cell]:

@@ -9,7 +9,6 @@ from pathlib import Path
 from ..nets.card import SUFFIX, shipped_path
 from ..run.parts import look_up
 from .design import Study
-from .trials import Trials
 lazy from ..nets import pretrained
 
 _ENGINE = Path(__file__).parent.parent
@@ -33,9 +32,8 @@ class Fingerprint:
                     files.update(file.resolve() for file in Path(model).iterdir() if file.is_file())
             elif file := look_up(role, name).file:
                 files.update(files_behind(file))
-        for experiment in study.experiments:
-            if isinstance(experiment, Trials) and (file := experiment.settings.info.file):
-                files.update(files_behind(file))
+        for file in study.code:
+            files.update(files_behind(file))
         self._times = {file: _change_time(file) for file in files}
         self._digests = {file: _digest(file) for file in sorted(files)}
         facts.append(self._digests)

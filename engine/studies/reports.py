@@ -1,92 +1,75 @@
-"""A study's results as files: a CSV of its cells, and a chart for a slide."""
+"""A study's results as CSV: a row for each cell, for each problem in each cell, or for each point of a curve."""
 
-import io
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from importlib.util import find_spec
 from typing import Any
 
 from ..errors import InputError
 from ..formats.spreadsheet import to_csv_text
-from ..wording import printable
-from .design import Entry, Table
+from .curves import costs_spent, curve
+from .design import Cell
 from .results import Results
+from .trials import REASONS
 
 CHART_FORMATS = ("svg", "png")
-_COLOURS = ("#2456c4", "#d9822b", "#1e8a4c", "#8a4fd0", "#c8203f", "#008ba3", "#6b7280", "#a07d00")
-_MARKERS = "os^Dvop*"
-_STYLE = {"font.size": 13, "svg.hashsalt": "blockstep", "text.parse_math": False, "svg.fonttype": "path"}
-_STYLE |= {"axes.spines.top": False, "axes.spines.right": False, "axes.axisbelow": True}
-
-
-def to_csv(results: Results) -> str:
-    records = [results.record(cell) for cell in results.study.cells]
-    names = list(dict.fromkeys(name for record in records for name in record))
-    return to_csv_text([names, *([record.get(name) for name in names] for record in records)])
+_NO_CURVES = ("study", "cost", "within", "solved", "solved_low", "solved_high")
 
 
 def check_charts() -> None:
-    try:
-        import matplotlib  # noqa: F401
-    except ImportError:
-        raise InputError("a chart needs matplotlib: install blockstep with its charts extra") from None
+    """Refuse, before any work, a chart that could not be drawn."""
+    if find_spec("matplotlib") is None:
+        raise InputError("a chart needs matplotlib: install blockstep with its charts extra")
 
 
-def to_chart(results: Results, file_format: str) -> bytes:
-    import matplotlib
-    from matplotlib.figure import Figure
-
-    tables = [table for table in results.study.tables if table.charted]
-    rows = math.ceil(len(tables) / 2)
-    with matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
-        figure = Figure(figsize=(13.3, 6 * rows), layout="constrained")
-        heading = f"{results.study.title}\n{results.problems_in_words()}, 95% intervals"
-        if results.failure_sentences():
-            heading += "; cells in which a part failed are left out"
-        figure.suptitle(heading, weight="bold")
-        for number, table in enumerate(tables, 1):
-            _draw(figure.add_subplot(rows, min(2, len(tables)), number), table, results)
-        figure.savefig(
-            file := io.BytesIO(), format=file_format, dpi=120, metadata={"Date": None} if file_format == "svg" else {}
-        )
-    return file.getvalue()
+def to_csv(results: Results) -> str:
+    return _as_csv([results.record(cell) for cell in results.study.cells])
 
 
-def _points(results: Results, entries: Sequence[Entry | None]) -> tuple[list[float], list[list[float]]]:
-    estimates = [(entry and results.plotted(*entry)) or (math.nan,) * 3 for entry in entries]
-    errors = [
-        [max(0, value - low) for value, low, _ in estimates],
-        [max(0, high - value) for value, _, high in estimates],
-    ]
-    return [value for value, _, _ in estimates], errors
+def problems_to_csv(results: Results) -> str:
+    cells = results.study.cells
+    return _as_csv([*_problem_records(results, cell) for cell in cells])
 
 
-def _draw(axes: Any, table: Table, results: Results) -> None:
-    grid, columns = table.entries, table.column_names
-    if table.is_curve:
-        for index, (name, row) in enumerate(grid.items()):
-            values, errors = _points(results, [row.get(column) for column in columns])
-            places = [place + 0.025 * (index - len(grid) / 2) for place in range(len(columns))]
-            look = {"color": _COLOURS[index % 8], "marker": _MARKERS[index % 8], "linewidth": 2, "elinewidth": 0.8}
-            axes.errorbar(places, values, errors, label=printable(table.row_label(name)), **look)
-        axes.set_xticks(range(len(columns)), columns)
-        axes.set_xlabel(table.columns)
-    else:
-        for index, column in enumerate(columns):
-            values, errors = _points(results, [row.get(column) for row in grid.values()])
-            places = [place + 0.8 * ((index + 0.5) / len(columns) - 0.5) for place in range(len(grid))]
-            axes.bar(
-                places,
-                values,
-                0.8 / len(columns),
-                yerr=errors,
-                color=_COLOURS[index % 8],
-                label=table.column_label(column),
-                error_kw={"linewidth": 0.8},
-            )
-        axes.set_xticks(range(len(grid)), [printable(table.row_label(name)) for name in grid], rotation=25, ha="right")
-    if table.cells[0].figures[table.figures[0]].kind == "rate":
-        axes.set_ylim(0, 1.03)
-        axes.yaxis.set_major_formatter("{x:.0%}")
-    axes.set_title(table.title)
-    axes.grid(axis="y", color="#e5e7eb")
-    axes.legend(frameon=False, loc="upper center", bbox_to_anchor=(0.5, -0.12 if table.is_curve else -0.2), ncols=3)
+def curves_to_csv(results: Results) -> str:
+    records = []
+    for group in results.study.curves:
+        costs = costs_spent(results, group)
+        for cell in group.cells:
+            about = {"study": results.study.name, **cell.fields}
+            for cost in costs:
+                for within, solved in curve(results, cell, cost):
+                    shares = dict(zip(("solved", "solved_low", "solved_high"), map(_plain, solved), strict=True))
+                    records.append({**about, "cost": cost, "within": _plain(within), **shares})
+    return _as_csv(records) if records else to_csv_text([_NO_CURVES])
+
+
+def _problem_records(results: Results, cell: Cell) -> Iterator[dict[str, Any]]:
+    """Give each problem's own numbers: those that the cell's figures are sums of, and why its run ended."""
+    columns = {}
+    for name, figure in cell.figures.items():
+        if figure.over:
+            columns |= {part: results.column(cell, part) for part in (figure.column, figure.over)}
+        else:
+            columns[name] = results.column(cell, figure.column)
+    reasons, failures = results.column(cell, "reason"), results.failures(cell)
+
+    for index in range(results.done[cell.experiment]):
+        record = {"study": results.study.name, **cell.fields, "problem": cell.experiment.label(index)}
+        for name, numbers in columns.items():
+            record[f"{name}_measured" if name in cell.fields else name] = _plain(numbers[index])
+        record["reason"] = None if math.isnan(reasons[index]) else REASONS[int(reasons[index])]
+        record["error"] = failures[index].detail if index in failures else None
+        yield record
+
+
+def _plain(number: float) -> float | None:
+    """Give a number as a spreadsheet should show it. What does not apply is left empty."""
+    if math.isnan(number):
+        return None
+    return int(number) if float(number).is_integer() else round(number, 6)
+
+
+def _as_csv(records: Sequence[dict[str, Any]]) -> str:
+    names = list(dict.fromkeys(name for record in records for name in record))
+    return to_csv_text([names, *([record.get(name) for name in names] for record in records)])

@@ -155,7 +155,7 @@ class Results:
         first, second = (self.column(cell, cell.figures[figure].column) for cell in (one, other))
         if not intervals.differ(first, second):
             verb = "cannot be told from"
-        elif sum(first) > sum(second):
+        elif sum((a > b) - (a < b) for a, b in zip(first, second, strict=True)) > 0:  # a NaN counts for neither
             verb = "beats"
         else:
             verb = "falls short of"

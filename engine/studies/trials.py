@@ -6,60 +6,30 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from ..formats.notation import read_problem
+from ..errors import PartError
+from ..puzzle.protocol import Puzzle
 from ..run.answers import Known
 from ..run.driver import Run
 from ..run.parts import NO_WATCHER
 from ..run.pool import finish_together
+from ..run.puzzles import DEFAULT_KIND
 from ..run.settings import Settings
 from ..search.task import Reason
 from ..stopping import Stop
-from ..world.exact import distance
-from ..world.generate import seeded_problem
-from ..world.problem import Problem
-from .design import Cell, Failure, Figure, Row, chunk_of
+from .design import Failure, Figure, Row, chunk_of
+from .problems import OPTIMUM_BLOCKS, Generated, Listed, true_distance
 
 _POOL, _POOLED_WORK = 50, 400_000
-OPTIMUM_BLOCKS = 150
-"""Above this, proving the optimum could take longer than the study."""
-FIGURES = {
-    "solved": Figure("solved", "rate"),
-    "optimal": Figure("optimal", "rate"),
-    "length": Figure("moves", "ratio", "optimum"),
-    "expansions": Figure("expansions"),
-    "calls": Figure("calls"),
-}
-
-
-@dataclass(frozen=True)
-class Generated:
-    """The problems of `--random BLOCKS --seed SEED --count COUNT`."""
-
-    blocks: int
-    seed: int
-    count: int
-
-    def __getitem__(self, index: int) -> Problem:
-        return seeded_problem(self.blocks, self.seed, index)
-
-
-@dataclass(frozen=True)
-class Listed:
-    """Each problem's start, goal and name as text, which is cheap to hash and to send to a worker."""
-
-    written: tuple[tuple[str, str, str], ...]
-    blocks: int
-
-    @classmethod
-    def of(cls, problems: list[Problem]) -> Listed:
-        return cls(tuple((*each.written(), each.name) for each in problems), max(len(each.blocks) for each in problems))
-
-    @property
-    def count(self) -> int:
-        return len(self.written)
-
-    def __getitem__(self, index: int) -> Problem:
-        return read_problem(*self.written[index])
+REASONS = tuple(Reason)
+"""A row holds only numbers, so its `reason` is a place in this list."""
+FIGURES = frozendict(
+    solved=Figure("solved", "rate"),
+    optimal=Figure("optimal", "rate"),
+    length=Figure("moves", "ratio", "optimum"),
+    expansions=Figure("expansions"),
+    calls=Figure("calls"),
+    tokens=Figure("tokens"),
+)
 
 
 @dataclass(frozen=True)
@@ -74,13 +44,14 @@ class Trials:
     @cached_property
     def chunk_size(self) -> int:
         """Fewer runs share a pool when each may grow a large tree."""
-        blocks = self.problems.blocks
-        return max(1, min(_POOL, _POOLED_WORK // (blocks * (self.settings.options.budget or 40 * blocks))))
+        size = self.problems.blocks
+        budget = self.settings.options.budget or 40 * size
+        return max(1, min(_POOL, _POOLED_WORK // (size * budget)))
 
     def label(self, index: int) -> str:
         return self.problems[index].name
 
-    def settings_for(self, problem: Problem) -> Settings:
+    def settings_for(self, problem: Puzzle) -> Settings:
         return self.settings
 
     def run(self, indices: range, stop: Stop) -> list[Run]:
@@ -90,23 +61,26 @@ class Trials:
         return runs
 
     def measure(self, indices: range, stop: Stop) -> list[Row | Failure]:
-        rows: list[Row | Failure] = []
+        rows = []
         for run in self.run(indices, stop):
-            result = run.finish()
-            if result.reason is Reason.PART:
-                rows.append(Failure(result.detail, result.traceback))
-            else:
-                rows.append(self.figures_of(run, stop))
+            rows.append(self.row_of(run, stop))
             run.release()
         return rows
 
+    def row_of(self, run: Run, stop: Stop) -> Row | Failure:
+        result = run.finish()
+        if result.reason is Reason.PART:
+            return Failure(result.detail, result.traceback)
+        try:
+            return self.figures_of(run, stop)
+        except PartError as error:  # some figures ask the part about more states
+            return Failure(str(error), error.traceback)
+
     def figures_of(self, run: Run, stop: Stop) -> Row:
-        result, problem = run.finish(), run.problem
-        optimum = math.nan
-        if len(problem.blocks) <= OPTIMUM_BLOCKS:
-            optimum = distance(problem.start, problem.goal, stop)
+        result = run.finish()
+        optimum = self._optimum(run.problem, stop)
         calls = sum(result.calls.values())
-        if run.answerer.simulated:
+        if not result.imagined:
             calls -= result.calls["world"]
         moves = math.nan if result.plan is None else len(result.plan)
         return {
@@ -117,7 +91,21 @@ class Trials:
             "optimum": optimum,
             "expansions": result.expansions,
             "calls": calls,
+            "tokens": result.tokens,
+            "reason": REASONS.index(result.reason),
         }
+
+    def knows_truth(self, problem: Puzzle) -> bool:
+        """Say whether the true distances in a problem can be had in good time."""
+        is_too_large = problem.kind == DEFAULT_KIND and problem.size > OPTIMUM_BLOCKS
+        return self.problems.has_truth and not is_too_large
+
+    def _optimum(self, problem: Puzzle, stop: Stop) -> float:
+        """Give the length of a shortest plan. It is NaN if that is unknown, or if there is no plan."""
+        if not self.knows_truth(problem):
+            return math.nan
+        moves = true_distance(problem, problem.start, stop)
+        return moves if math.isfinite(moves) else math.nan
 
     def reopen(self, index: int, fields: Mapping[str, Any], stop: Stop) -> Run:
         """The chunk is replayed, and a recorded run is then given the outputs that this problem got in it."""
@@ -126,15 +114,3 @@ class Trials:
         run = Run(pooled.problem, self.settings_for(pooled.problem), earlier=Known(pooled.answerer.outputs))
         run.finish()
         return run
-
-
-def parts_of(cells: list[Cell]) -> list[tuple[str, str]]:
-    """The roles and names of the parts in use. Raises InputError if a cell's settings cannot run on its problems."""
-    parts = set()
-    for trials in (cell.experiment for cell in cells):
-        assert isinstance(trials, Trials)
-        settings = replace(trials.settings, watch=NO_WATCHER).resolved(
-            seeded_problem(max(2, trials.problems.blocks), 0)
-        )
-        parts |= {(role, settings.part(role)) for role in settings.roles}
-    return sorted(parts)

@@ -3,75 +3,193 @@
 import math
 import random
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from statistics import fmean
 
+from ..errors import InputError
+from ..puzzle.protocol import State
 from ..run.driver import Run
-from ..run.parts import Context, look_up
+from ..run.parts import Context, default_part, look_up
 from ..run.queries import estimate
-from ..run.settings import Settings
-from ..search.task import Options
 from ..search.tree import NEVER, Fate, Node
 from ..stopping import Stop
-from ..world.exact import distance
-from ..world.generate import random_state
 from . import intervals
-from .design import Cell, Figure, Row, Study, Table, having
+from .design import Cell, Curves, Failure, Figure, Row, Study, Table, having
+from .grid import Grid, capitalised
+from .problems import Problems, true_distance
 from .results import Results
-from .trials import FIGURES, Generated, Trials, parts_of
+from .trials import FIGURES, Trials
 
-_SIGMAS = (0.5, 1, 2, 3)
+_BASELINES = ("misplaced", "exact", "noisy:0.5", "noisy:1", "noisy:2", "noisy:3")
 _SEARCHES = ("beam", "best-first", "mcts")
 _BUDGET, _RANDOM_STATES = 100, 16
-_ERRORS = {name: Figure(name) for name in ("error_picked", "error_random", "bias_picked", "bias_random")}
-_KEPT = {"best_kept": Figure("best_kept", "share", "prunings")}
+_SIZES_OF_ERRORS = ("error_picked", "error_random")
+_BIASES = ("bias_picked", "bias_random")
+_ERRORS = frozendict({name: Figure(name) for name in (*_SIZES_OF_ERRORS, *_BIASES)})
+_KEPT = frozendict(best_kept=Figure("best_kept", "share", "prunings"))
 
 
 @dataclass(frozen=True)
-class BeamTrials(Trials):
-    """Also holds the value's figures up to the truth."""
+class Examined(Trials):
+    """Trials that also hold the value's estimates up to the truth."""
+
+    def measure(self, indices: range, stop: Stop) -> list[Row | Failure]:
+        value = look_up("value", self.settings.value).load(Context(self.settings.seed, stop))
+        rows = []
+        for run in self.run(indices, stop):
+            run.parts["value"] = value  # loaded once for the whole chunk
+            rows.append(self.row_of(run, stop))
+            run.release()
+        return rows
 
     def figures_of(self, run: Run, stop: Stop) -> Row:
-        value = look_up("value", self.settings.value).load(Context(self.settings.seed, stop))
-        problem, rng = run.problem, random.Random(f"states|{run.problem.name}")
-        states = [random_state(rng, problem.blocks) for _ in range(_RANDOM_STATES)]
+        problem = run.problem
+        row = super().figures_of(run, stop) | dict.fromkeys([*_ERRORS, "prunings", "best_kept"], math.nan)
+        if not self.knows_truth(problem):
+            return row
+
+        truth = cache(lambda state: true_distance(problem, state, stop))
+        rng = random.Random(f"states|{problem.name}")
+        states = [problem.random_state(rng) for _ in range(_RANDOM_STATES)]
+        guesses = estimate(run.parts["value"], [(problem, state) for state in states])
         samples = {
             "picked": [(node.state, node.value) for node in run.tree.expanded if node.valued_at != NEVER],
-            "random": list(zip(states, estimate(value, [(problem, state) for state in states]), strict=True)),
+            "random": list(zip(states, guesses, strict=True)),
         }
-        row = super().figures_of(run, stop) | _prunings(run, stop)
         for name, sample in samples.items():
-            errors = [guess - distance(state, problem.goal, stop) for state, guess in sample] or [math.nan]
-            row |= {f"error_{name}": fmean(map(abs, errors)), f"bias_{name}": fmean(errors)}
-        return row
+            # A dead end, real or supposed, has no error in moves.
+            errors = list(filter(math.isfinite, [guess - truth(state) for state, guess in sample]))
+            if errors:
+                row |= {f"error_{name}": fmean(map(abs, errors)), f"bias_{name}": fmean(errors)}
+        return row | _prunings(run, truth)
 
 
-def _prunings(run: Run, stop: Stop) -> Row:
-    """The layers that lost a state, and how many of them kept one as near to the goal as any that they lost."""
+def _prunings(run: Run, truth: Callable[[State], float]) -> Row:
+    """Count the layers that lost a state, and those that kept one as near to the goal as any that they lost."""
+    problem = run.problem
     layers: defaultdict[int, list[Node]] = defaultdict(list)
     for node in run.tree.nodes:
-        if node.valued_at != NEVER:
+        if node.valued_at != NEVER and problem.is_possible(node.state):
             layers[node.depth].append(node)
-    kept = []
+
+    prunings = best_kept = 0
     for layer in layers.values():
-        if pruned := [node for node in layer if node.fate is Fate.PRUNED]:
-            best = min(distance(node.state, run.problem.goal, stop) for node in layer if node.fate is None)
-            # The count of misplaced blocks is a lower bound, and spares most of the proofs.
-            rivals = (node for node in pruned if run.problem.goal.misplaced(node.state) < best)
-            kept.append(all(distance(node.state, run.problem.goal, stop) >= best for node in rivals))
-    return {"prunings": len(kept), "best_kept": sum(kept)}
+        pruned = [node.state for node in layer if node.fate is Fate.PRUNED]
+        if not pruned:
+            continue
+        best = min((truth(node.state) for node in layer if node.fate is None), default=math.inf)
+        rivals = (state for state in pruned if problem.solver.bounds(state).low < best)  # this spares most proofs
+        prunings += 1
+        best_kept += all(truth(state) >= best for state in rivals)
+    return {"prunings": prunings, "best_kept": best_kept}
 
 
-def _leaning(results: Results, beam: Cell) -> str:
-    """Whether the value's bias differs between picked and random states, on the problems that have both."""
-    columns = results.column(beam, "bias_picked"), results.column(beam, "bias_random")
-    pairs = [(picked, anywhere) for picked, anywhere in zip(*columns, strict=True) if not math.isnan(picked)]
+def lay_out(grid: Grid) -> Study:
+    values, rivals = _values(grid)
+    searches = grid.axes.get("search", _SEARCHES)
+    budgets = grid.axes.get("budget", [_BUDGET])
+    with_budget = f" with a budget of {budgets[0]}" if len(budgets) == 1 else ""
+
+    tables, curves = [], []
+    cells = {problems: _cells(grid, problems, values, searches) for problems in grid.sets}
+    for problems, sized in cells.items():
+        examined = [cell for cell in sized if isinstance(cell.experiment, Examined)]
+        search, where = _with_article(examined[0].fields["search"]), problems.where
+        tables += [
+            Table(f"Solved, {where}{with_budget}", sized, "value", ["solved"], "search", charted=True),
+            Table(f"The value's mean error in {search}, {where}", examined, "value", _SIZES_OF_ERRORS, charted=True),
+        ]
+        if "best_kept" in examined[0].figures:
+            title = f"Its bias, and prunings that kept the best, {where}"
+            tables.append(Table(title, examined, "value", [*_BIASES, *_KEPT]))
+        else:
+            tables.append(Table(f"Its bias, {where}", examined, "value", _BIASES))
+        for column in dict.fromkeys(cell.fields["search"] for cell in sized):
+            curves.append(Curves(f"{capitalised(where)}, in {column}", having(sized, search=column), "value"))
+
+    def conclude(results: Results) -> list[str]:
+        sentences = []
+        for problems, sized in cells.items():
+            for name, rival in rivals.items():
+                own = having(sized, value=name)
+                if rival:
+                    sentences.append(_comparison(results, problems, having(sized, value=rival), own))
+                sentences.append(_leaning(results, own[0]))
+        return sentences
+
+    return grid.study("value", "How the value decides success", tables, conclude, curves)
+
+
+def _values(grid: Grid) -> tuple[dict[str, str], dict[str, str | None]]:
+    """Give each row's part by the row's name. Give also, for each value under study, the row to compare it with."""
+    if "value" in grid.axes:
+        studied = {name: name for name in grid.axes["value"]}
+    elif grid.is_blocksworld:
+        studied = {"learned": grid.base.family}
+    else:
+        usual = default_part("value", grid.base.family, grid.middle.example())
+        studied = {usual: usual}
+
+    baselines = {name: name for name in _BASELINES if grid.fits("value", name)}
+    rows, rivals = {}, dict[str, str | None]()
+    for name, part in studied.items():
+        rows[name] = part
+        rivals[name] = "exact" if "exact" in baselines and name != "exact" else None
+        if grid.is_blocksworld and not part.startswith("shuffled"):
+            shuffled = "shuffled" if name == "learned" else f"shuffled:{name}"
+            rows[shuffled] = f"shuffled:{part}"
+            rivals[name] = shuffled
+    return rows | baselines, rivals
+
+
+def _cells(grid: Grid, problems: Problems, values: dict[str, str], searches: Sequence[str]) -> list[Cell]:
+    """Run each value in each search. The errors are measured in the first search."""
+    rest = grid.without("search", "value")
+    cells = []
+    for name, value in values.items():
+        variants = [
+            *rest.variants(search=search, policy=grid.learned, value=value, budget=_BUDGET) for search in searches
+        ]
+        for variant in variants:
+            search = variant.settings.search
+            if "value" not in variant.settings.roles:
+                raise InputError(f"{variant.label(search)} asks no value here, so this study has nothing to vary in it")
+            fields = {"value": name, "search": variant.label(search)}
+            if variant is not variants[0]:
+                cells.append(variant.cell(problems, fields))
+            elif search == "beam":
+                cells.append(variant.cell(problems, fields, FIGURES | _KEPT | _ERRORS, Examined))
+            else:
+                cells.append(variant.cell(problems, fields, FIGURES | _ERRORS, Examined))
+    return cells
+
+
+def _with_article(search: str) -> str:
+    return "the beam" if search == "beam" else search
+
+
+def _comparison(results: Results, problems: Problems, rival: Sequence[Cell], own: Sequence[Cell]) -> str:
+    """Compare two rows in each search."""
+    names = rival[0].fields["value"], own[0].fields["value"]
+    claims = [
+        f"in {one.fields['search']}, {results.versus(one, other, names)}" for one, other in zip(rival, own, strict=True)
+    ]
+    errors = " and ".join(results.shown(row[0], "error_random") for row in (rival, own))
+    return f"{capitalised(problems.where)}, with errors of {errors} on random states: {'; '.join(claims)}."
+
+
+def _leaning(results: Results, cell: Cell) -> str:
+    """Say whether the value's bias differs between picked and random states, on the problems that have both."""
+    name, search = cell.fields["value"], _with_article(cell.fields["search"])
+    columns = results.column(cell, "bias_picked"), results.column(cell, "bias_random")
+    pairs = [pair for pair in zip(*columns, strict=True) if not math.isnan(sum(pair))]
     shift = intervals.mean([picked - anywhere for picked, anywhere in pairs])
     if shift is None:
-        return "The beam expanded no state that it had valued, so the value's bias there is unknown."
+        return f"No problem gave the {name} value's bias both on states that {search} picked and on random ones."
 
-    where = "on the states that the beam picked than on random ones"
+    where = f"on the states that {search} picked than on random ones"
     if shift.high < 0:
         claim = f"is more hopeful {where}"
     elif shift.low > 0:
@@ -80,57 +198,4 @@ def _leaning(results: Results, beam: Cell) -> str:
         claim = f"cannot be shown to be more or less hopeful {where}"
     biases = [fmean(column) for column in zip(*pairs, strict=True)]
     style = "z.2f" if abs(shift.value) >= 0.01 else "z.2g"  # or a small difference would be rounded away
-    return f"The learned value {claim}: a bias of {biases[0]:{style}} against {biases[1]:{style}}."
-
-
-def study(problems: int, seed: int, family: str = "sequence", sizes: Sequence[int] = (7,)) -> Study:
-    values = {"learned": family, "shuffled": f"shuffled:{family}", "misplaced": "misplaced", "exact": "exact"}
-    values |= {f"noisy:{sigma:g}": f"noisy:{sigma:g}" for sigma in _SIGMAS}
-    cells = [
-        Cell(
-            {"value": name, "search": search, "blocks": blocks},
-            (BeamTrials if search == "beam" else Trials)(
-                Settings(search, family, value, seed=seed, options=Options(_BUDGET)), Generated(blocks, seed, problems)
-            ),
-            FIGURES | (_KEPT | _ERRORS if search == "beam" else {}),
-        )
-        for blocks in sizes
-        for name, value in values.items()
-        for search in _SEARCHES
-    ]
-    tables = []
-    for blocks in sizes:
-        sized, beams = having(cells, blocks=blocks), having(cells, blocks=blocks, search="beam")
-        tables += [
-            Table(f"Solved, at {blocks} blocks with a budget of {_BUDGET}", sized, "value", ["solved"], "search", True),
-            Table(
-                f"The value's mean error in the beam, at {blocks} blocks",
-                beams,
-                "value",
-                list(_ERRORS)[:2],
-                charted=True,
-            ),
-            Table(
-                f"Its bias, and prunings that kept the best, at {blocks} blocks",
-                beams,
-                "value",
-                [*list(_ERRORS)[2:], *_KEPT],
-            ),
-        ]
-
-    def conclude(results: Results) -> list[str]:
-        sentences = []
-        for blocks in sizes:
-            learned, shuffled = (having(cells, blocks=blocks, value=name) for name in ("learned", "shuffled"))
-            claims = [
-                f"in {one.fields['search']}, " + results.versus(one, other, ("shuffled", "learned"))
-                for one, other in zip(shuffled, learned, strict=True)
-            ]
-            sizes_of_errors = " and ".join(results.shown(each[0], "error_random") for each in (shuffled, learned))
-            sentences.append(
-                f"At {blocks} blocks, with errors of {sizes_of_errors} on random states: {'; '.join(claims)}."
-            )
-            sentences.append(_leaning(results, learned[0]))
-        return sentences
-
-    return Study("value", "How the value decides success", tables, conclude, parts_of(cells))
+    return f"The {name} value {claim}: a bias of {biases[0]:{style}} against {biases[1]:{style}}."

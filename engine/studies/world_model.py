@@ -1,137 +1,140 @@
-"""A learned world model: how its errors compound, whether searches exploit them, and whether replanning helps."""
+"""A world model: how its errors compound, whether searches exploit them, and whether replanning helps."""
 
-import random
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from ..debug.mistakes import wrong_predictions
-from ..run.driver import Run
-from ..run.parts import why_unfit
-from ..run.settings import Settings
-from ..search.task import Options
-from ..stopping import Stop
+from ..errors import InputError
+from ..run.parts import SLIPPERY, why_unfit
+from ..run.searches import inner_searches
 from ..wording import count, listed
-from ..world.notation import Notation
-from ..world.problem import Problem
-from ..world.state import MAX_BLOCKS, LegalMoves, Move, State, apply_move
-from .design import Cell, Figure, Row, Study, Table, having
+from ..world.state import MAX_BLOCKS
+from .design import Cell, Curves, Study, Table, having
+from .grid import Grid, capitalised
+from .imagined import LENGTHS, planning, walking
+from .problems import Generated, Problems
 from .results import Results
-from .trials import FIGURES, Generated, Trials, parts_of
+from .slippery import SlipperySweep
 
-_LENGTHS = (1, 2, 4, 8, 16)
 _BUDGET = 30
-_PLANNERS = {"astar": None, "best-first": 3, "mcts": None, "greedy": None}
-"""Each search, and its top-b."""
-_RIGHT = {"right": Figure("right", "rate")}
-_CLAIMS = {
-    "solved": FIGURES["solved"],
-    "claimed": Figure("claimed", "rate"),
-    "wrong_predictions": Figure("wrong", "share", "predictions"),
-}
+_PLANNERS = ("astar", "best-first", "mcts", "greedy")
+_REPLANNERS = ("best-first", "greedy")
+_SLIPPERY_WORLDS = tuple(f"{SLIPPERY}:{share}" for share in (0, 0.05, 0.1, 0.2, 0.4))
 
 
-@dataclass(frozen=True)
-class Rollouts(Trials):
-    """Random legal moves, played in the model alone. A longer walk begins with the moves of a shorter one."""
+def lay_out(grid: Grid) -> Study:
+    budget = _one_budget(grid)
+    if "world" not in grid.axes and not grid.is_blocksworld:
+        raise InputError("no world model comes with this puzzle; name one with --world")
+    worlds = grid.axes.get("world", [grid.base.family, *_SLIPPERY_WORLDS])
+    slippery = [world for world in worlds if world.partition(":")[0] == SLIPPERY]
+    models = [world for world in worlds if world not in slippery]
 
-    length: int
-
-    def _walk(self, problem: Problem) -> tuple[list[Move], State]:
-        rng, state, moves = random.Random(f"walk|{problem.name}"), problem.start, list[Move]()
-        for _ in range(self.length):
-            moves.append(rng.choice(LegalMoves(state)))
-            state = apply_move(state, moves[-1])
-        return moves, state
-
-    def settings_for(self, problem: Problem) -> Settings:
-        moves = Notation.for_blocks(problem.blocks).plan(self._walk(problem)[0])
-        return replace(self.settings, options=Options(max_depth=self.length, moves=moves))
-
-    def figures_of(self, run: Run, stop: Stop) -> Row:
-        last = run.tree.nodes[-1]
-        return {"right": last.depth == self.length and last.state == self._walk(run.problem)[1]}
-
-
-@dataclass(frozen=True)
-class Imagined(Trials):
-    def figures_of(self, run: Run, stop: Stop) -> Row:
-        wrong, asked = wrong_predictions(run)
-        return super().figures_of(run, stop) | {"predictions": asked, "wrong": wrong}
-
-
-def study(problems: int, seed: int, family: str = "sequence", sizes: Sequence[int] = (5, 6, 7)) -> Study:
-    walking = Settings("rollout", world=family, seed=seed)
-    walked_sizes, larger = list(sizes), max(sizes) + 1
-    if larger <= MAX_BLOCKS and not why_unfit("world", family, Generated(larger, seed, 1)[0]):
-        walked_sizes.append(larger)
-    walks = [
-        Cell(
-            {"part": "rollout", "blocks": blocks, "moves": length},
-            Rollouts(walking, Generated(blocks, seed, problems), length),
-            _RIGHT,
-        )
-        for blocks in walked_sizes
-        for length in _LENGTHS
-    ]
-
-    def planning(search: str, blocks: int, loop: str) -> Cell:
-        top = _PLANNERS[search]
-        options = Options(_BUDGET, top=top) if loop == "open" else Options(top=top, inner=search, inner_budget=_BUDGET)
-        settings = Settings(
-            search if loop == "open" else "mpc", family, "misplaced", family, seed=seed, options=options
-        )
-        fields = {
-            "part": "planning",
-            "search": search,
-            "loop": loop,
-            "blocks": blocks,
-            "plan": f"{search}, {'once' if loop == 'open' else 'MPC'}",
-        }
-        return Cell(fields, Imagined(settings, Generated(blocks, seed, problems)), _CLAIMS | FIGURES)
-
-    once = [planning(name, blocks, "open") for name in _PLANNERS for blocks in sizes]
-    replanned = [planning(name, blocks, "mpc") for name in ("best-first", "greedy") for blocks in sizes]
-    middle = sizes[(len(sizes) - 1) // 2]
-    paired = [cell for name in ("best-first", "greedy") for cell in having([*once, *replanned], search=name)]
-    tables = [
-        Table("One step right", having(walks, moves=1), "part", ["right"], "blocks"),
-        Table("Right after this many random moves, by blocks", walks, "blocks", ["right"], "moves", charted=True),
-        *(
-            Table(
-                f"Plans claimed and verified, at {blocks} blocks with a budget of {_BUDGET}",
-                having(once, blocks=blocks),
-                "search",
-                ["claimed", "solved", "wrong_predictions"],
-            )
-            for blocks in sizes
-        ),
-        Table("Solved, planning once and with MPC", paired, "plan", ["solved"], "blocks", charted=True),
-    ]
+    sections: list[_Model | SlipperySweep] = [_Model(grid, model, budget, is_named=len(models) > 1) for model in models]
+    if slippery:
+        sections.append(SlipperySweep(grid, slippery, budget))
 
     def conclude(results: Results) -> list[str]:
-        first, *_, last = having(walks, blocks=middle)
-        compounding = results.versus(last, first, (f"being right after {_LENGTHS[-1]} moves", "after one"), "right")
-        claimed, verified = (
-            round(sum(sum(results.column(cell, name)) for cell in once)) for name in ("claimed", "solved")
-        )
-        claims = [
-            f"with {one.fields['search']}, "
-            + results.versus(one, having(once, search=one.fields["search"], blocks=middle)[0], ("MPC", "planning once"))
-            for one in having(replanned, blocks=middle)
-        ]
-        planning_once = f"Planning once, at {listed([str(blocks) for blocks in sizes])} blocks"
-        if claimed:
-            outcome = (
-                f"of {count(claimed, 'plan')} claimed in the model, {claimed - verified:,} failed in the simulator"
-            )
-        else:
-            outcome = "no search claimed a plan"
-        return [
-            f"At {middle} blocks, {compounding}.",
-            f"{planning_once}: {outcome}.",
-            f"At {middle} blocks: {'; '.join(claims)}.",
+        return [*section.conclude(results) for section in sections]
+
+    title = f"Searching inside the {listed(models) or SLIPPERY} world model"
+    tables = [*section.tables for section in sections]
+    return grid.study("world-model", title, tables, conclude, [*section.curves for section in sections])
+
+
+def _one_budget(grid: Grid) -> int:
+    if "inner" in grid.axes or "inner_budget" in grid.axes:
+        raise InputError("this study runs each search both once and inside MPC, so it takes --search and --budget")
+    budget, *more = grid.axes.get("budget", [_BUDGET])
+    if more:
+        raise InputError("this study takes one --budget; study custom and study algorithms take a list")
+    return int(budget)
+
+
+class _Model:
+    """The tables and sentences about one world model."""
+
+    def __init__(self, grid: Grid, world: str, budget: int, *, is_named: bool) -> None:
+        self.grid = grid
+        self.prefix = f"{world}: " if is_named else ""
+        self.walks = [
+            walking(grid, world, problems, length, part="rollout", world=world)
+            for problems in _walked_sets(grid, world)
+            for length in LENGTHS
         ]
 
-    return Study(
-        "world-model", f"Searching inside the {family} world model", tables, conclude, parts_of([*walks, *paired])
-    )
+        def cells(searches: Sequence[str], *, replans: bool) -> list[Cell]:
+            return [
+                *planning(grid, world, problems, search, budget, replans=replans, part="planning", world=world)
+                for search in searches
+                for problems in grid.sets
+            ]
+
+        replanners = [search for search in grid.axes.get("search", _REPLANNERS) if search in inner_searches()]
+        self.once = cells(grid.axes.get("search", _PLANNERS), replans=False)
+        self.replanned = cells(replanners, replans=True)
+        self.tables = self._tables(budget)
+        self.curves = [
+            Curves(self.prefix + capitalised(problems.where), self._on(self.once + self.replanned, problems), "plan")
+            for problems in grid.sets
+        ]
+
+    def _on(self, cells: Sequence[Cell], problems: Problems) -> list[Cell]:
+        return having(cells, **{problems.field: problems.heading})
+
+    def _tables(self, budget: int) -> list[Table]:
+        field = self.grid.field
+        tables = [
+            Table("One step right", having(self.walks, moves=1), "part", ["right"], field),
+            Table(f"Right after this many random moves, by {field}", self.walks, field, ["right"], "moves", True),
+        ]
+        for problems in self.grid.sets:
+            title = f"Plans claimed and verified, {problems.where} with a budget of {budget}"
+            figures = ["claimed", "solved", "wrong_predictions"]
+            tables.append(Table(title, self._on(self.once, problems), "search", figures))
+        if searches := dict.fromkeys(cell.fields["search"] for cell in self.replanned):
+            paired = [*having(self.once + self.replanned, search=search) for search in searches]
+            tables.append(Table("Solved, planning once and with MPC", paired, "plan", ["solved"], field, charted=True))
+        return [replace(table, title=self.prefix + table.title) for table in tables]
+
+    def conclude(self, results: Results) -> list[str]:
+        sentences = [self._compounding(results), self._false_plans(results), self._replanning(results)]
+        return [self.prefix + sentence for sentence in sentences if sentence]
+
+    def _compounding(self, results: Results) -> str:
+        middle = self.grid.middle
+        walks = [cell for cell in self._on(self.walks, middle) if results.estimate(cell, "right")]
+        if len(walks) < 2:
+            return ""
+        names = f"being right after {walks[-1].fields['moves']} moves", "after one"
+        return f"{capitalised(middle.where)}, {results.versus(walks[-1], walks[0], names, 'right')}."
+
+    def _false_plans(self, results: Results) -> str:
+        sets = self.grid.sets
+        where = sets[0].where if len(sets) == 1 else f"at {listed([str(each.heading) for each in sets])} blocks"
+        claimed = round(sum(sum(results.column(cell, "claimed")) for cell in self.once))
+        verified = round(sum(sum(results.column(cell, "solved")) for cell in self.once))
+        if not claimed:
+            return f"Planning once, {where}: no search claimed a plan."
+        plans = count(claimed, "plan")
+        return (
+            f"Planning once, {where}: of {plans} claimed in the model, {claimed - verified:,} failed in the simulator."
+        )
+
+    def _replanning(self, results: Results) -> str:
+        middle = self.grid.middle
+        claims = []
+        for replanned in self._on(self.replanned, middle):
+            search = replanned.fields["search"]
+            (once,) = having(self._on(self.once, middle), search=search)
+            claims.append(f"with {search}, {results.versus(replanned, once, ('MPC', 'planning once'))}")
+        return f"{capitalised(middle.where)}: {'; '.join(claims)}." if claims else ""
+
+
+def _walked_sets(grid: Grid, world: str) -> list[Problems]:
+    """Give the study's problems, and some with one block more if the world can take them."""
+    largest = grid.sets[-1]
+    if grid.is_blocksworld and isinstance(largest, Generated) and largest.blocks < MAX_BLOCKS:
+        larger = replace(largest, blocks=largest.blocks + 1)
+        if why_unfit("world", world, larger.example()) is None:
+            return [*grid.sets, larger]
+    return list(grid.sets)

@@ -14,7 +14,7 @@ from ...engine.formats.files import write_atomically
 from ...engine.run.options import whole_number
 from ...engine.run.parts import look_up
 from ...engine.signals import STOPS, ending_at_once, handling, interrupt_once
-from ...engine.studies import reports
+from ...engine.studies import charts, reports
 from ...engine.studies.design import Study, percent
 from ...engine.studies.results import Results
 from ...engine.studies.sweep import Journal, default_jobs, sweep, uses_workers
@@ -38,24 +38,52 @@ def add_sweep_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--json", action="store_true", help="print one line of JSON a cell")
     parser.add_argument("--csv", type=Path, metavar="FILE", help="also write the cells here")
+    parser.add_argument("--rows", type=Path, metavar="FILE", help="also write a CSV row for each cell and problem")
     parser.add_argument("--chart", type=Path, metavar="FILE", help="also draw a .svg or .png chart")
     parser.add_argument("--app", action="store_true", help="run it in the app, where a cell leads to its runs")
+    parser.set_defaults(curves=None)
 
 
-def _check_outputs(arguments: Namespace) -> None:
+def _check_outputs(study: Study, arguments: Namespace) -> None:
     """Refuse outputs that cannot be written, before the work instead of after it."""
-    if arguments.app and (arguments.json or arguments.csv or arguments.chart):
+    if arguments.app and any((arguments.json, arguments.csv, arguments.rows, arguments.chart, arguments.curves)):
         raise InputError("--app prints and writes nothing; press s there to save")
-    check_outputs(inputs_of(arguments), [(arguments.csv, CSV), (arguments.chart, PICTURE)])
-    if arguments.chart:
-        if arguments.chart.suffix.lower()[1:] not in reports.CHART_FORMATS:
-            raise InputError(f"{arguments.chart} must end in .svg or .png")
+    draws_curves = arguments.curves and _format_of(arguments.curves) != "csv"
+    outputs = [(arguments.csv, CSV), (arguments.rows, CSV), (arguments.chart, PICTURE)]
+    check_outputs(inputs_of(arguments), [*outputs, (arguments.curves, PICTURE if draws_curves else CSV)])
+
+    if arguments.rows and _format_of(arguments.rows) in ("json", "jsonl"):
+        raise InputError(f"--rows writes CSV, so {arguments.rows} would be misnamed")
+    if arguments.chart and _format_of(arguments.chart) not in reports.CHART_FORMATS:
+        raise InputError(f"{arguments.chart} must end in .svg or .png")
+    if draws_curves and _format_of(arguments.curves) not in reports.CHART_FORMATS:
+        raise InputError(f"{arguments.curves} must end in .csv, .svg or .png")
+    if draws_curves and len(study.curves) > charts.MOST_CURVE_ROWS:
+        raise InputError(f"a chart holds at most {charts.MOST_CURVE_ROWS} rows of curves; write a .csv instead")
+    if arguments.chart or draws_curves:
         reports.check_charts()
+
+
+def _format_of(path: Path) -> str:
+    return path.suffix.lower().removeprefix(".")
+
+
+def _write_outputs(results: Results, arguments: Namespace) -> None:
+    if arguments.csv:
+        write_atomically(arguments.csv, reports.to_csv(results))
+    if arguments.rows:
+        write_atomically(arguments.rows, reports.problems_to_csv(results))
+    if arguments.chart:
+        write_atomically(arguments.chart, charts.of_tables(results, _format_of(arguments.chart)))
+    if arguments.curves and _format_of(arguments.curves) == "csv":
+        write_atomically(arguments.curves, reports.curves_to_csv(results))
+    elif arguments.curves:
+        write_atomically(arguments.curves, charts.of_curves(results, _format_of(arguments.curves)))
 
 
 def run_study(study: Study, arguments: Namespace, *, show_traceback: bool = False) -> int:
     """Run a study, and print and write its results. The status is FAILED if a part failed."""
-    _check_outputs(arguments)
+    _check_outputs(study, arguments)
     jobs = arguments.jobs or default_jobs()
     for notice in study.notices:
         complain(notice)
@@ -64,10 +92,7 @@ def run_study(study: Study, arguments: Namespace, *, show_traceback: bool = Fals
         app.on_ready_do = lambda: app.navigation.open_study(study, jobs)
         return open_app.show(app)
     results = _finish(study, jobs)
-    if arguments.csv:
-        write_atomically(arguments.csv, reports.to_csv(results))
-    if arguments.chart:
-        write_atomically(arguments.chart, reports.to_chart(results, arguments.chart.suffix.lower()[1:]))
+    _write_outputs(results, arguments)
     if arguments.json:
         print(*(json.dumps(results.record(cell)) for cell in study.cells), sep="\n")
     else:
@@ -90,7 +115,7 @@ def _finish(study: Study, jobs: int) -> Results:
         complain(f"carrying on from {percent(results.progress)}")
 
     # The journal is always up to date, so only workers need a tidy end. A user's part may never let a handler run.
-    has_slow_part = any(look_up(role, name).slow for role, name in study.parts)
+    has_slow_part = bool(study.code) or any(look_up(role, name).slow for role, name in study.parts)
     runs_it_here = has_slow_part and not uses_workers(results, jobs)
     on_stop = ending_at_once() if runs_it_here else handling(STOPS, interrupt_once)
     try:

@@ -10,9 +10,9 @@ from driving import opened
 from blockstep.engine.api import Settings, seeded_problem
 from blockstep.engine.studies import custom, intervals
 from blockstep.engine.studies.journal import Journal
+from blockstep.engine.studies.problems import Generated
 from blockstep.engine.studies.results import Results
 from blockstep.engine.studies.sweep import sweep
-from blockstep.engine.studies.trials import Generated
 
 ALWAYS = "def value(state, goal):\n    return 1 / 0\n"
 ON_ONE_TOWER = "def value(state, goal):\n    return 1 / (len(goal) - 1)\n"

@@ -8,9 +8,9 @@ from blockstep.engine.api import InputError, Settings, read_problem
 from blockstep.engine.nets.card import shipped_path
 from blockstep.engine.studies import custom, fingerprint
 from blockstep.engine.studies.journal import Journal
+from blockstep.engine.studies.problems import Generated, Listed
 from blockstep.engine.studies.results import Results
 from blockstep.engine.studies.sweep import sweep
-from blockstep.engine.studies.trials import Generated, Listed
 
 PART = "import helper\nfrom kit import tool\ndef value(state, goal):\n    return len(open('table.txt').read())\n"
 

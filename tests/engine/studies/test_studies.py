@@ -18,9 +18,9 @@ from blockstep.engine.stopping import never
 from blockstep.engine.studies import custom
 from blockstep.engine.studies.catalogue import named_study
 from blockstep.engine.studies.design import having, percent
+from blockstep.engine.studies.problems import Generated
 from blockstep.engine.studies.results import Results
 from blockstep.engine.studies.sweep import Journal, sweep
-from blockstep.engine.studies.trials import Generated
 
 GRID = ("study", "custom", "--search", "greedy,beam", "--policy", "uniform", "--value", "noisy:2", "--width", "1,2")
 
@@ -85,14 +85,16 @@ def test_the_value_study_counts_what_the_beams_events_show():
 
 def test_the_world_model_study_counts_what_the_model_says():
     results, world = swept(named_study("world-model", 8, 3, sizes=[6])), shipped_guide("sequence", "world")
-    assert len(results.study.conclude(results)) == 3
+    assert len(results.study.conclude(results)) == 6
     right = []
     for problem in (seeded_problem(7, 3, index) for index in range(8)):
         move = random.Random(f"walk|{problem.name}").choice(LegalMoves(problem.start))
         right.append(world([(problem, problem.start, move)]) == [apply_move(problem.start, move)])
     assert 0 < figure(results, "right", blocks=7, moves=1) == fmean(right) < 1
     runs = finished(Settings("astar", world="sequence", options=Options(30)), 6, 8)
-    assert figure(results, "claimed", search="astar") == fmean(run.result.claimed is not None for run in runs)
+    assert figure(results, "claimed", search="astar", part="planning") == fmean(
+        run.result.claimed is not None for run in runs
+    )
 
 
 def test_a_reopened_run_is_the_one_that_was_counted():
@@ -169,7 +171,13 @@ def test_a_folder_with_a_bad_file_a_csv_and_charts(cli, file):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ("value --width 2", "goes with study custom"),
+        ("value --sampled 2", "no search in this study takes --sampled"),
+        ("value --search greedy", "greedy asks no value"),
+        ("world-model --puzzle 24", "name one with --world"),
+        ("world-model --budget 5,9", "takes one --budget"),
+        ("world-model --world slippery:2", "the P in slippery:P must be a number from 0 to 1"),
+        ("custom --puzzle 24 --blocks 5", "go with Blocksworld"),
+        ("custom --curves a.gif", "must end in .csv, .svg or .png"),
         ("algorithms --blocks 13", "at most 12 blocks"),
         ("custom --value nothing", "no value named"),
         ("custom --folder nowhere", "holds no problem"),

@@ -12,7 +12,7 @@ from textual.binding import Binding, BindingType
 
 from ....engine.errors import InputError
 from ....engine.formats.files import write_atomically
-from ....engine.studies import reports
+from ....engine.studies import charts, reports
 from ....engine.studies.design import Cell
 from ....engine.wording import printable
 from ...dialogs.menu import LongMenu
@@ -200,7 +200,7 @@ class StudyScreen(View[None]):
         def write(path: Path) -> None:
             if (kind := path.suffix.lower()[1:]) in reports.CHART_FORMATS:
                 reports.check_charts()
-                write_atomically(path, reports.to_chart(self.results, kind))
+                write_atomically(path, charts.of_tables(self.results, kind))
             else:
                 write_atomically(path, reports.to_csv(self.results))
 

@@ -1,0 +1,132 @@
+"""The sets of problems that a study runs on. Each is small, hashable and cheap to send to a worker."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from ..errors import InputError, Interrupted
+from ..formats.problem_file import load_problem
+from ..puzzle.distance import ENDLESS
+from ..puzzle.exploration import why_unknown
+from ..puzzle.protocol import Puzzle, State
+from ..puzzle.solving import best_solution
+from ..run.puzzles import DEFAULT_KIND, READERS, RandomProblems
+from ..stopping import Stop
+
+OPTIMUM_BLOCKS = 150
+"""Above this, proving the optimum could take longer than the study."""
+_PROBLEM_ENDINGS = (".pddl", ".txt", ".fct")
+
+type Problems = Generated | Listed
+
+
+@dataclass(frozen=True)
+class Generated:
+    """The problems of `--random BLOCKS --seed SEED --count COUNT`. For another puzzle, `blocks` is its one size."""
+
+    blocks: int
+    seed: int
+    count: int
+    kind: str = DEFAULT_KIND
+
+    @classmethod
+    def of_puzzle(cls, kind: str, seed: int, count: int) -> Generated:
+        """Give the random problems of a puzzle that has no sizes to choose from."""
+        return cls(RandomProblems(kind, seed)(0).size, seed, count, kind)
+
+    def __getitem__(self, index: int) -> Puzzle:
+        return RandomProblems(self.kind, self.seed, self.blocks)(index)
+
+    @property
+    def field(self) -> str:
+        """The cell's field that tells this set from the others."""
+        return "blocks" if self.kind == DEFAULT_KIND else "puzzle"
+
+    @property
+    def heading(self) -> int | str:
+        """What that field holds."""
+        return self.blocks if self.kind == DEFAULT_KIND else self.kind
+
+    @property
+    def where(self) -> str:
+        """The set in a sentence."""
+        return f"at {self.blocks} blocks" if self.kind == DEFAULT_KIND else f"in the puzzle {self.kind}"
+
+    def example(self) -> Puzzle:
+        """Give a problem as large as any in the set, for checking that the parts can take it."""
+        return self[0]
+
+    @cached_property
+    def has_truth(self) -> bool:
+        """Whether true distances can be had. Finding out may take seconds, so the first problem stands for all."""
+        example = self.example()
+        return example.solver is not None and why_unknown(example) is None
+
+
+@dataclass(frozen=True)
+class Listed:
+    """Blocksworld problems from files: each one's start, goal and name, as text."""
+
+    written: tuple[tuple[str, str, str], ...]
+    blocks: int
+    """The most in any of them."""
+    heading: int | str = "files"
+
+    kind = DEFAULT_KIND
+    field = "blocks"
+    has_truth = True
+
+    @classmethod
+    def of(cls, problems: Sequence[Puzzle]) -> Listed:
+        written = tuple((*problem.written(), problem.name) for problem in problems)
+        return cls(written, max(problem.size for problem in problems))
+
+    @property
+    def count(self) -> int:
+        return len(self.written)
+
+    def __getitem__(self, index: int) -> Puzzle:
+        return READERS[self.kind](*self.written[index])
+
+    @property
+    def where(self) -> str:
+        return "on the files" if self.heading == "files" else f"at {self.blocks} blocks"
+
+    def example(self) -> Puzzle:
+        return Generated(max(2, self.blocks), 0, 1)[0]
+
+    def by_size(self) -> list[Listed]:
+        """Split the set into one for each size, smallest first."""
+        groups: dict[int, list[tuple[str, str, str]]] = {}
+        for index, written in enumerate(self.written):
+            groups.setdefault(self[index].size, []).append(written)
+        return [Listed(tuple(groups[size]), size, heading=size) for size in sorted(groups)]
+
+
+def read_folder(folder: Path) -> tuple[list[Puzzle], list[str]]:
+    """Give the problems in and below a folder, and a notice for each file that cannot be used."""
+    problems: list[Puzzle] = []
+    notices = []
+    for path in sorted(folder.rglob("*")):
+        if path.suffix.lower() in _PROBLEM_ENDINGS and "domain" not in path.stem.lower() and path.is_file():
+            try:
+                problems.append(replace(load_problem(path).problem, name=path.relative_to(folder).as_posix()))
+            except InputError as error:
+                notices.append(f"left out {path.name}: {str(error).removeprefix(f'{path}: ')}")
+    if not problems:
+        raise InputError("; ".join([f"{folder} holds no problem that can be used", *notices[:1]]))
+    return problems, notices
+
+
+def true_distance(problem: Puzzle, state: State, stop: Stop) -> float:
+    """Give the fewest moves to the goal. It is infinite at a dead end, and NaN where it cannot be proven."""
+    if problem.solver is None or not problem.is_possible(state):
+        return math.nan
+    solution = best_solution(problem, state, stop)
+    if solution.lower_bound < solution.upper_bound:
+        if stop():
+            raise Interrupted
+        return math.nan
+    return math.inf if solution.lower_bound == ENDLESS else solution.lower_bound
