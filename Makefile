@@ -51,7 +51,7 @@ $(APP): $(MADE) pyproject.toml constraints.txt
 	touch $@
 
 $(TOOLS): $(MADE) pyproject.toml constraints.txt
-	$(BIN)/pip install -c constraints.txt -e ".[dev,charts,llm,mp4]"
+	$(BIN)/pip install -c constraints.txt -e ".[dev,charts,llm,mp4,openai]"
 	touch $(APP) $@
 
 # A .venv is kept only if it was made here, to the end, by this Python, and still runs.

@@ -1,5 +1,6 @@
 import pytest
 from hypothesis import HealthCheck, settings
+from serving import running
 
 from blockstep.engine.run.searches import SEARCHES
 from blockstep.tui.cli import main
@@ -14,6 +15,10 @@ settings.load_profile("quick")
 def _own_environment(tmp_path, monkeypatch):
     monkeypatch.setenv("BLOCKSTEP_MODELS", str(tmp_path / "models"))
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    # No test may reach a real server, or use the key and the cache of whoever runs it.
+    monkeypatch.setenv("OPENAI_BASE_URL", "no server")
+    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+    monkeypatch.setenv("BLOCKSTEP_CACHE", str(tmp_path / "cache"))
     monkeypatch.delenv("NO_COLOR", raising=False)
 
 
@@ -48,3 +53,12 @@ def file(tmp_path):
 
 def pytest_addoption(parser):
     parser.addoption("--update-screens", action="store_true", help="rewrite the stored screens")
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """A language-model server on this machine, which openai: parts then use."""
+    with running() as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.address)
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        yield server

@@ -25,6 +25,7 @@ LAYERS = [
     "guides",
     "search",
     "nets",
+    "server",
     "run",
     "traces",
     "debug",
@@ -60,7 +61,10 @@ def test_each_engine_folder_imports_only_from_those_above_it():
     ("code", "unloaded"),
     [
         ("main(['solve', '--random', '9', '--search', 'astar', '--policy', 'sequence'])", "numpy textual highspy"),
-        ("main(['solve', '--random', '5', '--search', 'mcts', '--policy', 'sequence'])", "torch textual"),
+        (
+            "main(['solve', '--random', '5', '--search', 'mcts', '--policy', 'sequence'])",
+            "torch textual openai",
+        ),
         ("main(['export', '--random', '9'])", "torch textual numpy"),
         ("main([])", "torch highspy numpy"),
     ],

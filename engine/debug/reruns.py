@@ -15,7 +15,7 @@ from ..search.task import Reason
 from ..stopping import Stop
 
 SECONDS_A_RERUN = 10.0
-_CUT_SHORT = (Reason.TIME, Reason.PART, Reason.NODES)
+_CUT_SHORT = (Reason.TIME, Reason.TOKENS, Reason.PART, Reason.NODES)
 
 
 class Reruns:
@@ -68,6 +68,7 @@ class Reruns:
             )
         except InputError:  # the exact part cannot take this problem
             return None
+        rerun.stop = self.stop
         for _ in rerun:
             if self.stop():
                 raise Interrupted

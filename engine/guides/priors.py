@@ -10,6 +10,7 @@ from typing import Any, Self
 lazy import numpy as np
 
 from ..puzzle.protocol import Move, Puzzle, State
+from .protocols import Proposed
 
 LEAST_PRIOR = 1e-300
 """Stands in for a prior of zero, which has no logarithm."""
@@ -40,6 +41,11 @@ class Priors:
     @classmethod
     def from_scores(cls, puzzle: Puzzle, state: State, log_probabilities: Any) -> Self:
         """Rank a list or an array of log-probabilities. Raises ValueError if one is NaN or infinitely large."""
+        if isinstance(log_probabilities, Proposed):
+            shares = log_probabilities.shares
+            named = sum(shares.values())
+            return cls(puzzle, state, shares, [share / named for share in shares.values()], min(1.0, named))
+
         indices = None
         left_out = 0.0
         if len(log_probabilities) > _ALWAYS_KEPT:

@@ -4,7 +4,8 @@ Each is a function from a batch of queries to one answer a query. A query names 
 many searches. A part that knows only one puzzle says so in its types, as in `ValueQuery[Problem]`.
 """
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol, Self, runtime_checkable
 
 from ..puzzle.protocol import Move, Puzzle, State
@@ -28,19 +29,34 @@ class Proposer(Protocol):
     def propose(self, queries: Sequence[ValueQuery]) -> Sequence[Sequence[Move]]: ...
 
 
+class Proposed(list[float]):
+    """A policy's log-probabilities, where it names only some of the legal moves. A search never tries the others."""
+
+    def __init__(self, shares: Mapping[int, float], moves: int) -> None:
+        """`shares` has each named move's index among the legal moves, and its probability, likeliest first."""
+        super().__init__(math.log(shares[index]) if index in shares else -math.inf for index in range(moves))
+        self.shares = shares
+
+
 class Exchange(NamedTuple):
     """What a language model was shown, and what it wrote."""
 
     preamble: str
     question: str
     answer: str
+    reading: str = ""
+    """What the answer was taken to mean."""
+
+
+type Exchanges = dict[tuple[State, Move | None], Exchange]
+"""By state and move for a world model. For a policy or a value, the move is None."""
 
 
 @runtime_checkable
 class Transcribed(Protocol):
-    """A part that keeps its prompts and raw output: by state for a policy, by state and move for a world model."""
+    """A part that keeps its prompts and raw output."""
 
-    exchanges: dict[tuple[State, Move | None], Exchange]
+    exchanges: Exchanges
 
 
 class Unreadable(tuple[Any, ...]):

@@ -12,7 +12,7 @@ import torch
 lazy from transformers.cache_utils import DynamicLayer, LinearAttentionCacheLayerMixin
 
 from ..errors import Interrupted
-from ..guides.protocols import Exchange, PolicyQuery, WorldQuery
+from ..guides.protocols import Exchange, Exchanges, PolicyQuery, WorldQuery
 from ..stopping import Stop
 from ..world.state import Move, State
 from . import pretrained, prompts
@@ -55,7 +55,7 @@ class _Prompted:
     def __init__(self, name: str, role: str, stop: Stop) -> None:
         self.tokenizer, self.model = pretrained.load(name, pretrained.chosen_placement())
         self.preamble, self.stop = prompts.preamble(role), stop
-        self.exchanges: dict[tuple[State, Move | None], Exchange] = {}
+        self.exchanges: Exchanges = {}
         self._opening = self._opening_marks()
         shared = self.tokens_of("")[: _shared_length([self.tokens_of(""), self.tokens_of(prompts.QUESTION_START)])]
         cache = getattr(self._run([shared], None, 1), "cache", None)

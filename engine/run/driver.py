@@ -8,10 +8,13 @@ from typing import Any
 
 from ..collector import rare_collections
 from ..errors import InputError, Interrupted, PartError
+from ..guides.protocols import Exchanges, Transcribed
 from ..guides.user_code import place_of
 from ..search.events import EndOfStep, Event, FrontierChanged, Started
 from ..search.task import NO_DEPTH_LIMIT, Outcome, Reason, Steps, Task
 from ..search.tree import Node, Tree, TreeFull
+from ..server.meter import Meter, TokensSpent
+from ..stopping import Stop, never
 from .answers import Answerer, Earlier, Edits, Known, Wanted
 from .parts import Context, look_up
 from .queries import ASK
@@ -78,6 +81,11 @@ class Run:
         self.seconds = 0.0
         self.cancelled = False
         """Set this from any thread to make the run end soon."""
+        self.stop: Stop = never
+        """Like `cancelled`, for a caller that has no other thread. A part that is waiting for an answer polls it."""
+        self.meter = Meter()
+        self.earlier_exchanges: dict[str, Exchanges] = {}
+        """By role, the prompts and replies behind the outputs that this run was given."""
         self.pooled = False
         """Whether to stop before asking a part, so that the question can join other runs' in one batch."""
 
@@ -99,7 +107,19 @@ class Run:
         """Give a new run that takes the same steps as this one until it meets one of the edits."""
         both = Edits({**self.edits.moves, **edits.moves}, {**self.edits.values, **edits.values})
         known = Known(self.answerer.outputs)
-        return Run(self.problem, self.settings, parts=self.given, earlier=known, edits=both, rules=self.rules)
+        branch = Run(self.problem, self.settings, parts=self.given, earlier=known, edits=both, rules=self.rules)
+        branch.earlier_exchanges = {role: self.exchanges(role) for role in self.settings.roles}
+        return branch
+
+    def exchanges(self, role: str) -> Exchanges:
+        """Give the prompts and replies of the language model in a role. There are none for any other part."""
+        part = self.parts.get(role)
+        return self.earlier_exchanges.get(role, {}) | (part.exchanges if isinstance(part, Transcribed) else {})
+
+    @property
+    def uses_tokens(self) -> bool:
+        """Whether the search asks a server."""
+        return any(look_up(role, self.settings.part(role)).uses_tokens for role in self.settings.roles)
 
     @cached_property
     def quick(self) -> bool:
@@ -153,12 +173,14 @@ class Run:
             outcome = self._cut_short(Reason.NODES, f"{self.tree.limit:,} nodes, which bounds memory")
         except Interrupted:
             outcome = self._cut_short(Reason.TIME)
+        except TokensSpent as spent:
+            outcome = self._cut_short(Reason.TOKENS, str(spent))
         except PartError as error:
             outcome = self._cut_short(Reason.PART, str(error), error.traceback)
         except _Ended as ended:
             outcome = self._cut_short(ended.reason, ended.detail)
 
-        result = judge(outcome, self.answerer, self.tree.expansions, self._elapsed())
+        result = judge(outcome, self.answerer, self.tree.expansions, self._elapsed(), self.meter.tokens)
         finished = Finished(outcome.node, result)
         self._note(finished)
         self.result = result
@@ -238,11 +260,11 @@ class Run:
         return self.seconds + time.perf_counter() - self._resumed
 
     def _should_stop(self) -> bool:
-        return self.cancelled or self._elapsed() >= self._time_limit
+        return self.cancelled or self.stop() or self._elapsed() >= self._time_limit
 
     def load_part(self, role: str) -> None:
         if role not in self.parts:
-            context = Context(self.settings.seed, self._should_stop)
+            context = Context(self.settings.seed, self._should_stop, self.meter)
             self.parts[role] = look_up(role, self.settings.part(role)).load(context)
 
     def _part(self, role: str) -> Any:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -18,11 +18,13 @@ from ..nets.recipe import FAMILY_NAMES
 from ..nets.sequence.alphabet import LETTERS
 from ..puzzle.exploration import why_unknown
 from ..puzzle.protocol import Puzzle
+from ..server.meter import Meter
 from ..stopping import Stop
 from ..world.problem import Problem
 from .options import real_number
 lazy from ..nets.checkpoint import load_guide
 lazy from ..nets.language import language_guide
+lazy from ..server.guides import GUIDES
 
 SAVED = "saved"
 NO_WATCHER = "none"
@@ -46,6 +48,8 @@ class Context:
 
     seed: int
     stop: Stop
+    meter: Meter = field(default_factory=Meter)
+    """Where a part on a server counts its tokens."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,8 @@ class Part:
     """Whether one call may take long enough to hold up the keyboard."""
     file: Path | None = None
     needs_consent: bool = False
-    """Whether loading it runs code or downloads, which only the user's own command line or picker may ask for."""
+    """Whether it runs code or contacts a server, which only the user's own command line or picker may ask for."""
+    uses_tokens: bool = False
 
 
 def look_up(role: str, name: str) -> Part:
@@ -83,6 +88,8 @@ def look_up(role: str, name: str) -> Part:
         return _slippery(slippery_share(name))
     if prefix == "hf" and argument:
         return _language_model(role, argument)
+    if prefix == "openai" and colon:
+        return _served(role, argument.strip())
 
     if place := place_of(name):
         return _function(role, place.path, place.name or role)
@@ -313,7 +320,7 @@ def _function(role: str, path: Path, name: str) -> Part:
 
 def _language_model(role: str, model: str) -> Part:
     if role == "value":
-        raise InputError("a language model can be the policy or the world, but not the value")
+        raise InputError("an hf: model can be the policy or the world, but not the value; an openai: model can")
     return Part(
         f"The language model {model}, after a few worked examples.",
         lambda run: language_guide(model, role, run.stop),
@@ -321,6 +328,19 @@ def _language_model(role: str, model: str) -> Part:
         max_blocks=26,
         slow=True,
         needs_consent=True,
+    )
+
+
+def _served(role: str, model: str) -> Part:
+    if not (model and model.isprintable()):
+        raise InputError("give the model's name on the server, as in openai:MODEL")
+    return Part(
+        f"The language model {model}, on the server that OPENAI_BASE_URL names.",
+        lambda run: GUIDES[role](model, role, run.seed, run.meter, run.stop),
+        max_blocks=100,
+        slow=True,
+        needs_consent=True,
+        uses_tokens=True,
     )
 
 

@@ -7,7 +7,7 @@ from itertools import batched
 from typing import Any
 
 from ..collector import rare_collections
-from ..errors import Interrupted, PartError
+from ..errors import InputError, Interrupted, PartError
 from ..stopping import Stop, never
 from .answers import Wanted, batch_size
 from .driver import Run
@@ -20,7 +20,10 @@ def finish_together(runs: Sequence[Run], stop: Stop = never) -> None:
     """The same runs in the same order make the same batches, and so the same floats. They share one seed."""
     parts: dict[tuple[str, str], Any] = {}
     for run in runs:
-        run.pooled = True
+        if run.uses_tokens:
+            _finish_alone(run, stop)
+        else:
+            run.pooled = True
     most_in_a_batch = min((batch_size(run.problem) for run in runs), default=1)
     while runs:
         if stop():
@@ -36,6 +39,17 @@ def finish_together(runs: Sequence[Run], stop: Stop = never) -> None:
             for batch in batched(asked, most_in_a_batch, strict=False):
                 _answer(kind, parts[role, name], batch)
         runs = [run for run, _ in waiting]
+
+
+def _finish_alone(run: Run, stop: Stop) -> None:
+    """Finish a run that asks a server, on its own token budget. A fault that every run would meet ends them all."""
+    run.stop = stop
+    run.load()
+    run.finish()
+    if stop():
+        raise Interrupted
+    if run.meter.outage:
+        raise InputError(run.meter.outage)
 
 
 def _answer(kind: str, part: Any, asked: Sequence[tuple[Run, Any]]) -> None:

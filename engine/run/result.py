@@ -55,7 +55,7 @@ class Result:
         return f"Not solved after {work}: {self.reason}."
 
 
-def judge(outcome: Outcome, answerer: Answerer, expansions: int, seconds: float) -> Result:
+def judge(outcome: Outcome, answerer: Answerer, expansions: int, seconds: float, tokens: int = 0) -> Result:
     """Turn a search's outcome into a result, checking any plan that it claims."""
     reason, detail = outcome.reason, outcome.detail
     if outcome.plan is not None and (fault := _why_it_fails(answerer.problem, outcome.plan)):
@@ -71,6 +71,7 @@ def judge(outcome: Outcome, answerer: Answerer, expansions: int, seconds: float)
         attempted=outcome.plan or outcome.attempted,
         traceback=outcome.traceback,
         imagined=not answerer.simulated,
+        tokens=tokens,
     )
 
 

@@ -21,6 +21,7 @@ from .parts import FAMILIES, NO_WATCHER, ROLES, SAVED, named_by_file
 from .puzzles import DEFAULT_KIND, reader_for
 from .settings import Settings
 from .tape import Tape, read_state, read_value, write_state, write_tape, write_value
+from .transcripts import read_exchanges, write_exchanges
 
 FORMAT = 1
 MAX_RUN_BYTES = 2**30
@@ -64,6 +65,10 @@ def save_run(path: Path, run: Run, watched: Predictions | None = None) -> None:
         "outputs": write_tape(run.answerer.outputs),
         "watched": [[state, move, write_state(predicted)] for (state, move), predicted in (watched or {}).items()],
     }
+    if run.meter.tokens:
+        document["tokens"] = run.meter.tokens
+    if exchanges := {role: write_exchanges(kept) for role in ROLES if (kept := run.exchanges(role))}:
+        document["exchanges"] = exchanges
     write_atomically(path, json.dumps(document, separators=(",", ":"), allow_nan=False) + "\n")
 
 
@@ -146,11 +151,14 @@ def _replay(document: Document, problem: Puzzle, settings: Settings) -> Run:
     """Run the search on the stored outputs, checking each event against the stored one."""
     tape = Tape(document["outputs"])
     run = Run(problem, settings, earlier=tape, edits=_edits(document["edits"], problem), rules=document["rules"])
+    run.meter.tokens = max(0, int(document.get("tokens", 0)))
+    for role, stored in document.get("exchanges", {}).items():
+        run.earlier_exchanges[role] = read_exchanges(problem, stored)
     events, result = document["events"], document["result"]
     for number, (phase, node) in enumerate(events):
         if phase == Phase.END:
             run.seconds = float(document["seconds"])
-            if result["reason"] in (Reason.TIME, Reason.PART):
+            if result["reason"] in (Reason.TIME, Reason.TOKENS, Reason.PART):
                 _end_from_outside(run, document)
                 continue
         event = next(run, None)
@@ -169,7 +177,7 @@ def _replay(document: Document, problem: Puzzle, settings: Settings) -> Run:
 
 
 def _end_from_outside(run: Run, document: Document) -> None:
-    """End the replay as the run ended: by a time limit or a failed part, which the search itself did not choose."""
+    """End the replay as the run ended: by a limit or a failed part, which the search itself did not choose."""
     if len(run.timeline.step_ends) < document["steps"] - 1:
         run.advance()  # to the end of the step
     run.answerer.calls.update({role: int(document["calls"][role]) for role in ROLES})

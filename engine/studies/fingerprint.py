@@ -10,6 +10,7 @@ from ..nets.card import SUFFIX, shipped_path
 from ..run.parts import look_up
 from .design import Study
 lazy from ..nets import pretrained
+lazy from ..server.guides import facts_behind
 
 _ENGINE = Path(__file__).parent.parent
 _LANGUAGE_MODEL = "hf:"
@@ -30,6 +31,8 @@ class Fingerprint:
                 facts += [pretrained.folder_of(model), pretrained.chosen_placement()]
                 if Path(model).is_dir():  # on the Hub, the commit stands for the content
                     files.update(file.resolve() for file in Path(model).iterdir() if file.is_file())
+            elif look_up(role, name).uses_tokens:
+                facts.append(facts_behind(role))
             elif file := look_up(role, name).file:
                 files.update(files_behind(file))
         for file in study.code:

@@ -10,6 +10,7 @@ lazy from importlib.metadata import version
 from ...engine.errors import InputError, PartError, UnsolvableError
 from ...engine.signals import Stopped, ending_at_once
 from ..launch.parser import Parser
+from ..launch.server_arguments import add_server_arguments, server_settings
 from . import streams
 from .output import BAD_INPUT, FAILED, OK, complain
 
@@ -24,7 +25,10 @@ COMMANDS = {
     "monkeys": "the CodeMonkeys tables: coverage, selection or barrel",
     "export": "write a problem as PDDL, or a saved run for other tools",
     "train": "train a policy, a value or a world model",
+    "prompts": "copy the templates for openai:MODEL into a folder, to edit them",
 }
+_ASK_PARTS = (None, "solve", "shot", "record", "lesson", "study")
+"""The commands that can ask a language-model server. None is the app."""
 _NOTHING_TO_KEEP = ("solve", "validate", "audit", "shot", "record", "export")
 """The commands that have no unfinished work to save when they are stopped."""
 _INTERRUPTED, _BROKEN_PIPE = 130, 141
@@ -78,5 +82,9 @@ def _run(words: list[str]) -> int:
         command.add_arguments(parser)
         if name is None:
             parser.set_defaults(commands=list(COMMANDS))  # to suggest one that was misspelled
-        status: int = command.run(parser.parse_intermixed_args(words))
+        if name in _ASK_PARTS:
+            add_server_arguments(parser)
+        arguments = parser.parse_intermixed_args(words)
+        with server_settings(arguments):
+            status: int = command.run(arguments)
     return status

@@ -25,7 +25,11 @@ lazy from ..scripting.script import Script, load_script
 def add_script_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("script", metavar="SCRIPT", help="a file, or the name of a lesson")
     parser.add_argument(
-        "--allow", action="append", default=[], metavar="PART", help="let the script use this file.py:name or hf:MODEL"
+        "--allow",
+        action="append",
+        default=[],
+        metavar="PART",
+        help="let the script use this file.py:name, hf:MODEL or openai:MODEL",
     )
 
 

@@ -221,6 +221,7 @@ def _result_report(label: str, search: Run, result: Result) -> Report:
         "expansions": result.expansions,
         "seconds": round(result.seconds, 6),
         "calls": result.calls,
+        "tokens": result.tokens,
         "search": settings.search,
         "parts": parts,
     }
@@ -232,6 +233,12 @@ def _result_report(label: str, search: Run, result: Result) -> Report:
             text += " Proven optimal."
         elif result.solved:
             text += f" No plan is shorter than {result.lower_bound}."
+    if search.uses_tokens:
+        meter = search.meter
+        fields["cached_tokens"] = meter.cached_tokens
+        fields["tokens_estimated"] = meter.estimated
+        fields["answers"] = {"all": meter.answers, "unreadable": meter.unreadable, "illegal": meter.illegal}
+        text += f"\n  {meter.describe()}"
     if result.detail:
         fields["detail"] = result.detail
     if result.attempted and not result.solved:

@@ -13,7 +13,7 @@ from ...engine.run.settings import Settings
 from .parser import checked
 lazy from ...engine.run.saved import SavedRun, load_run
 
-_YOUR_OWN = "a trained model's name or path, or file.py:function"
+_YOUR_OWN = "openai:MODEL, a trained model's name or path, or file.py:function"
 _PARTS = {
     "policy": f"sequence, relational, uniform, exact, hf:MODEL, {_YOUR_OWN}",
     "value": f"sequence, relational, exact, misplaced, closeness, blind, noisy:SIGMA, shuffled[:VALUE], {_YOUR_OWN}",

@@ -91,7 +91,7 @@ def test_a_world_model_writes_as_if_it_reread_the_whole_text(tmp_path, kind):
     answer = []
     while len(answer) < 18 and "\n" not in world.tokenizer.decode(answer):  # 7 characters × 3 // 2 + 8
         answer.append(int(scores_after(world, tokens + answer)[-1].argmax()))
-    assert world.exchanges[SUSSMAN.start, move][-1] == world.tokenizer.decode(answer)
+    assert world.exchanges[SUSSMAN.start, move].answer == world.tokenizer.decode(answer)
 
 
 def test_a_model_with_a_missing_weight_is_refused(tmp_path):

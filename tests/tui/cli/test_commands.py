@@ -29,6 +29,7 @@ def test_solve_prints_the_documented_fields(cli):
         "moves": 3,
         "expansions": 3,
         "calls": {"policy": 0, "value": 0, "world": 3},
+        "tokens": 0,
         "proven": True,
         "lower_bound": 3,
     }

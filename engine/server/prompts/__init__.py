@@ -1,0 +1,1 @@
+"""The default prompts: one template for each puzzle and role."""
