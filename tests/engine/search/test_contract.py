@@ -33,15 +33,13 @@ from blockstep.engine.world.state import make_state
 MANUAL = Path(__file__).parents[3] / "docs" / "extending.md"
 
 
-@pytest.fixture(scope="module", params=[*SEARCHES, "climb"])
-def search(request, tmp_path_factory):
+@pytest.fixture(params=[*SEARCHES, "climb"])
+def search(request, file):
     """The name of each of our searches, and of the user's search that the manual shows how to add."""
     if request.param != "climb":
         return request.param
     (example,) = [code for code in re.findall(r"```python\n(.*?)```", MANUAL.read_text(), re.S) if "def climb" in code]
-    path = tmp_path_factory.mktemp("own") / "climbing.py"
-    path.write_text(example)
-    return load_search(f"{path}:climb")
+    return load_search(f"{file('climbing.py', example)}:climb")
 
 
 @settings(max_examples=15)
