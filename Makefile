@@ -18,6 +18,7 @@ lint: $(TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	PYTHONPATH=.typing $(BIN)/lint-imports --no-cache
 
 # How many small faults the tests catch. It is too slow for CI; `make mutants AREAS=search` runs one area.
 mutants: $(TOOLS)

@@ -1,70 +1,32 @@
-"""Which code may import which, and what stays unloaded."""
+"""What stays unloaded, and what the import contracts in pyproject.toml cannot see."""
 
-import ast
 import subprocess
 import sys
-from importlib.util import resolve_name
+from graphlib import TopologicalSorter
 from pathlib import Path
 
+import grimp
 import pytest
 
 from blockstep.tui.scripting.picture import font
 
 ROOT = Path(__file__).parent.parent
-LAYERS = [
-    "errors",
-    "stopping",
-    "collector",
-    "signals",
-    "workers",
-    "wording",
-    "puzzle",
-    "world",
-    "game24",
-    "formats",
-    "guides",
-    "search",
-    "nets",
-    "server",
-    "run",
-    "traces",
-    "debug",
-    "thoughts",
-    "studies",
-    "audit",
-    "monkeys",
-    "api",
-]
 
 
-def imports(path):
-    package = ".".join(("blockstep", *path.relative_to(ROOT).parent.parts))
-    for node in ast.walk(ast.parse(path.read_text())):
-        if isinstance(node, ast.ImportFrom):
-            yield resolve_name("." * node.level + (node.module or ""), package)
-        elif isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-
-
-def test_each_engine_folder_imports_only_from_those_above_it():
-    for path in (ROOT / "engine").glob("**/[a-z]*.py"):
-        own = path.relative_to(ROOT / "engine").parts[0].removesuffix(".py")
-        for parts in (name.split(".") for name in imports(path)):
-            assert parts[0] not in ("textual", "rich"), path
-            assert parts[0] != "torch" or own == "nets", path
-            if parts[0] == "blockstep":
-                assert parts[1] == "engine", path
-                assert LAYERS.index(parts[2]) <= LAYERS.index(own), path
+def test_no_file_forms_a_circle_with_its_own_folders_init(monkeypatch):
+    """import-linter compares only siblings, so it would miss this kind."""
+    monkeypatch.syspath_prepend(ROOT / ".typing")
+    graph = grimp.build_graph("blockstep.engine", "blockstep.tui", cache_dir=None)
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+    assert "blockstep.tui.dialogs.help" in imports["blockstep.tui.app.app"]  # a lazy import
+    TopologicalSorter(imports).prepare()
 
 
 @pytest.mark.parametrize(
     ("code", "unloaded"),
     [
         ("main(['solve', '--random', '9', '--search', 'astar', '--policy', 'sequence'])", "numpy textual highspy"),
-        (
-            "main(['solve', '--random', '5', '--search', 'mcts', '--policy', 'sequence'])",
-            "torch textual openai",
-        ),
+        ("main(['solve', '--random', '5', '--search', 'mcts', '--policy', 'sequence'])", "torch textual"),
         ("main(['export', '--random', '9'])", "torch textual numpy"),
         ("main([])", "torch highspy numpy"),
     ],

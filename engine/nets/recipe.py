@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 
 from ..errors import InputError
-from .sequence.alphabet import LETTERS
 
+SEQUENCE_BLOCKS = 12
+"""The most blocks that a sequence model has letters for."""
 FAMILY_NAMES = ("sequence", "relational")
 HEADS = 4
 
@@ -26,7 +27,7 @@ class Recipe:
         if self.family not in FAMILY_NAMES or self.role not in ("policy", "value", "world"):
             raise InputError(f"there is no model of family {self.family!r} and role {self.role!r}")
         is_sequence = self.family == "sequence"
-        most_blocks = len(LETTERS) if is_sequence else 200
+        most_blocks = SEQUENCE_BLOCKS if is_sequence else 200
         if not (2 <= self.min_blocks <= self.max_blocks <= most_blocks):
             raise InputError(f"{self.family} models train on a range of blocks within 2-{most_blocks}")
         for name, most in (("layers", 32), ("width", 1024), ("batch", 4096)):

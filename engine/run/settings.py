@@ -10,10 +10,10 @@ from ..guides.user_code import place_of
 from ..puzzle.protocol import Puzzle
 from ..search.task import Options
 from ..wording import listed
-from ..world.problem import Problem
 from .options import OPTIONS, OptionInfo, spell
 from .own_search import load_search
 from .parts import FAMILIES, NO_WATCHER, ROLES, check_fits, default_part, look_up
+from .puzzles import DEFAULT_KIND
 from .searches import SEARCHES, PlanSource, SearchInfo
 
 AUTO = "auto"
@@ -148,7 +148,7 @@ class Settings:
         size = problem.size
         is_small = size <= _SMALL_SIZE
         budget = 200 if is_small else 40 * size
-        if problem.kind != Problem.kind:  # no trained model guides the search
+        if problem.kind != DEFAULT_KIND:  # no trained model guides the search
             budget = max(budget, _UNGUIDED_BUDGET)
         defaults: dict[str, Any] = {"inner_budget": budget, "rollout": 2 * size}
         if not self.info.self_limiting:

@@ -26,23 +26,27 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def session_from(arguments: Namespace) -> tuple[Session, Playback | None]:
-    playback = None
+    """Give the run that the arguments ask for, and the plan to play back if they name one."""
     if saved := saved_run(arguments):
-        session = Session(saved.run, watched=saved.watched)
-    else:
-        source, settings = only_problem(arguments), settings_from(arguments, OPENING.settings)
-        if arguments.plan and source is None:
-            raise InputError("--plan needs the problem that the plan is for")
-        if arguments.plan and arguments.puzzle not in (None, DEFAULT_KIND):
-            raise InputError("--plan takes only Blocksworld; to play other moves, use --search rollout --moves")
-        source = source or Source(OPENING.problem)
-        if arguments.plan:
-            playback = playback_of_file(source.problem, arguments.plan.name, load_plan(arguments.plan, source))
-        problem = source.problem
-        if arguments.name:
-            problem = problem.starting_at(problem.start, arguments.name)
-        session = Session(Run(problem, settings), settings)
-    return session, playback
+        return Session(saved.run, watched=saved.watched), None
+
+    source, settings = only_problem(arguments), settings_from(arguments, OPENING.settings)
+    if arguments.plan and source is None:
+        raise InputError("--plan needs the problem that the plan is for")
+    if arguments.plan and arguments.puzzle not in (None, DEFAULT_KIND):
+        raise InputError("--plan takes only Blocksworld; to play other moves, use --search rollout --moves")
+    source = source or Source(OPENING.problem)
+    problem = source.problem
+    if arguments.name:
+        problem = problem.starting_at(problem.start, arguments.name)
+    session = Session(Run(problem, settings), settings)
+    session.notices = list(source.problem.notices)
+    if not arguments.plan:
+        return session, None
+
+    plan = load_plan(arguments.plan, source)
+    session.notices += plan.notices
+    return session, playback_of_file(source.problem, arguments.plan.name, plan)
 
 
 def make_app(arguments: Namespace) -> BlockstepApp:

@@ -42,6 +42,8 @@ class Session:
         self.wants_review = self.truth.instant
         self.tour = MistakeTour(self.review)
         self.watcher = Watcher(run, watched or {})
+        self.notices = list(run.problem.notices)
+        """What the readers of the problem, and of a plan that came with it, had to interpret."""
         self.diagnosis: Diagnosis | None = None
         self.loaded = False
         self.is_unsaved_branch = False

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from string import ascii_lowercase
 
 from ...guides.protocols import Unreadable
 from ...world.state import TABLE, Block, Move, Plan, State, make_state
+from ..recipe import SEQUENCE_BLOCKS
 
-LETTERS = "abcdefghijkl"
+LETTERS = ascii_lowercase[:SEQUENCE_BLOCKS]
 DIGITS = "0123456789"
 PAD, END = " ", "$"
 VOCABULARY = PAD + LETTERS + DIGITS + ";?|_" + END

@@ -1,11 +1,18 @@
 """The debugger's keys."""
 
 import json
+import re
 
 from driving import STEADY, opened
 
 from blockstep.engine.api import apply_move, load_problem, read_problem
+from blockstep.engine.formats.plan_file import load_plan
+from blockstep.engine.formats.problem_file import format_problem
 from blockstep.tui.cli.open_app import keep_work
+from blockstep.tui.screens.search.branches import Branches
+from blockstep.tui.screens.search.inspection import Inspection
+from blockstep.tui.screens.search.screen import SearchScreen
+from blockstep.tui.screens.search.setup import Setup
 from blockstep.tui.session.lockstep import Lockstep
 
 
@@ -130,3 +137,18 @@ async def test_an_edited_problem_outlives_the_app(capsys, tmp_path):
 async def test_mpc_counts_its_last_real_move():
     async with opened(f"{STEADY} --search mpc --value exact") as app:
         assert ("real moves 4" in await app.press("end"), len(app.session.run.result.plan)) == (True, 4)
+
+
+def test_each_key_of_a_part_names_one_of_its_methods():
+    parts = {"setup": Setup, "branches": Branches, "inspection": Inspection}
+    named = [*re.findall(r"^(setup|branches|inspection)\('(\w+)'", key.action) for key in SearchScreen.own_bindings()]
+    assert {part for part, _ in named} == set(parts)
+    assert [method for part, method in named if not hasattr(parts[part], method)] == []
+
+
+async def test_a_plans_notices_are_shown(file):
+    problem = file("problem.txt", format_problem(read_problem("a;b", "ab")))
+    plan = file("plan.txt", "Plan:\n(pick-up a)\n(stack a b)\n\nThat is wrong. Final plan:\n(pick-up b)\n(stack b a)")
+    (notice, *_) = load_plan(plan, load_problem(problem)).notices
+    async with opened(f"{problem} --plan {plan} --name mine") as app:
+        assert app.shows(notice[:30])

@@ -86,7 +86,7 @@ class SearchScreen(View[None]):
         self._fit(*self.app.size)
         self.action_activate("tree")
         self.call_after_refresh(self.player.serve)
-        self.setup.announce(self.session.problem)
+        self.setup.announce()
 
     def on_resize(self, event: events.Resize) -> None:
         self._fit(*event.size)
@@ -117,7 +117,7 @@ class SearchScreen(View[None]):
         self.inspection.forget_typing()
         self.highlight("none")
         self.action_activate("tree")
-        self.setup.announce(session.problem)
+        self.setup.announce()
 
     def highlight(self, name: str) -> None:
         for panel in self.query(".box"):

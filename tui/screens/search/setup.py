@@ -33,7 +33,7 @@ class Setup(Part):
             session = Session(Run(problem, settings), settings, truth)
         self._switch(session)
         if not is_same:
-            self.announce(problem)
+            self.announce()
 
     def _switch(self, session: Session) -> None:
         """Show another run. The one on screen stays in the list if it holds work that no other run does."""
@@ -45,8 +45,8 @@ class Setup(Part):
         else:
             self.runs.replace(session)
 
-    def announce(self, problem: Puzzle) -> None:
-        for notice in problem.notices:
+    def announce(self) -> None:
+        for notice in self.session.notices:
             self.shell.tell(notice)
 
     def restart(self) -> None:
