@@ -33,7 +33,7 @@ def _shared_beginning(names: list[str]) -> str:
 
 
 class FileDialog(View[Path | None], ModalScreen[Path | None]):
-    """A typed path, over the names that begin with it."""
+    """A field for a path, above a list of the names that begin with it."""
 
     AUTO_FOCUS = "Input"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -59,23 +59,26 @@ class FileDialog(View[Path | None], ModalScreen[Path | None]):
             yield self.key_bar()
 
     def _list(self, typed: str) -> list[str]:
-        """Paths as they would be typed, folders first."""
+        """List the paths that begin with what is typed, folders first."""
         within, beginning = os.path.split(typed)
         try:
             with os.scandir(self._path(within)) as entries:
-                names = [entry.name + os.sep * os.path.isdir(entry) for entry in entries]
+                names = [entry.name + os.sep if os.path.isdir(entry) else entry.name for entry in entries]
         except OSError, ValueError:
             names = []
         shown = [name for name in names if name.startswith(beginning) and (beginning or not name.startswith("."))]
         shown.sort(key=lambda name: (not name.endswith(os.sep), name.lower()))
-        return [os.path.join(within, name) for name in [os.pardir + os.sep] * (not beginning) + shown]
+        if not beginning:
+            shown.insert(0, os.pardir + os.sep)
+        return [os.path.join(within, name) for name in shown]
 
     def _path(self, typed: str) -> Path:
         return self.folder / os.path.expanduser(typed)
 
     def _draw(self, width: int, height: int) -> Drawing:
         def row(index: int) -> list[tuple[str, str]]:
-            return [(printable(self.names[index]), "primary" * self.names[index].endswith(os.sep))]
+            name = self.names[index]
+            return [(printable(name), "primary" if name.endswith(os.sep) else "")]
 
         title = clipped("This folder" if self.folder == Path() else os.path.normpath(self.folder), width - 4)
         return draw_list(title, len(self.names), self.index, row, self._click, width, height)
@@ -94,7 +97,9 @@ class FileDialog(View[Path | None], ModalScreen[Path | None]):
 
     def action_choose(self, rows: int) -> None:
         if self.names:
-            self.index = ((-(rows > 0) if self.index is None else self.index) + rows) % len(self.names)
+            if self.index is None:
+                self.index = -1 if rows > 0 else 0  # so that the move lands on the first name, or the last
+            self.index = (self.index + rows) % len(self.names)
             self.redraw()
 
     def action_complete(self) -> None:
@@ -116,6 +121,8 @@ class FileDialog(View[Path | None], ModalScreen[Path | None]):
 
 
 def open_file[T](app: Host, title: str, read: Callable[[Path], T], use: Callable[[T], object]) -> None:
+    """Ask for a file, read it in a thread, and use what it holds."""
+
     def read_or_say(path: Path) -> T:
         try:
             return read(path)
@@ -136,7 +143,7 @@ def open_file[T](app: Host, title: str, read: Callable[[Path], T], use: Callable
 
 
 def save_as(app: Host, title: str, name: str, write: Callable[[Path], object]) -> None:
-    """If the file cannot be written, or is not to be replaced, the dialog comes back, so that nothing is lost."""
+    """Ask for a path, and write to it in a thread. If that fails, ask again, so that nothing is lost."""
 
     def ask() -> None:
         app.open(FileDialog(title, app.folder, name), chosen)
@@ -148,10 +155,16 @@ def save_as(app: Host, title: str, name: str, write: Callable[[Path], object]) -
 
         app.jobs.in_thread(partial(write, path), done, on_error=ask, file_use="save")
 
+    def answered(path: Path, replace: bool | None) -> None:
+        if replace:
+            save(path)
+        else:
+            ask()
+
     def chosen(path: Path | None) -> None:
         if path and os.path.lexists(path):
             question = Confirm(f"{path.name} already exists. Replace it?")
-            app.open(question, lambda yes: save(path) if yes else ask())
+            app.open(question, partial(answered, path))
         elif path:
             save(path)
 

@@ -29,6 +29,8 @@ _LABEL_WIDTH = 16
 
 @dataclass(frozen=True)
 class Field:
+    """One setting in a picker. `change` gives the settings with another value for it."""
+
     label: str
     current: Any
     choices: Sequence[Any]
@@ -39,12 +41,16 @@ class Field:
 
     @property
     def offered(self) -> list[Any]:
-        return [*self.choices, *[self.current] * (self.current not in self.choices)]
+        """The choices, and the current value if it is not among them."""
+        return list(self.choices) if self.current in self.choices else [*self.choices, self.current]
+
+
+type Fields = Callable[[Puzzle, Settings], list[Field]]
 
 
 class Picker(DrawnDialog[Settings]):
-    HEIGHT = 24
-    HEADING: ClassVar[str]
+    """A list of settings, each with its choices. The list is made anew after each change."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         key("up,k,shift+tab", "scroll(-1)", "", "Previous setting"),
         key("down,j,tab", "scroll(1)", "setting", "Next setting", shown="↑↓", bar=True),
@@ -55,13 +61,14 @@ class Picker(DrawnDialog[Settings]):
         CANCEL,
     ]
 
-    def __init__(self, problem: Puzzle, settings: Settings) -> None:
+    def __init__(self, heading: str, fields: Fields, problem: Puzzle, settings: Settings, height: int = 24) -> None:
         super().__init__()
+        self.heading, self._fields, self.HEIGHT = heading, fields, height
         self.problem, self.settings = problem, settings
         self.row = 0
 
     def fields(self) -> list[Field]:
-        raise NotImplementedError
+        return self._fields(self.problem, self.settings)
 
     @property
     def complaint(self) -> str:
@@ -75,7 +82,7 @@ class Picker(DrawnDialog[Settings]):
     def draw(self, width: int, height: int) -> Drawing:
         fields = self.fields()
         blocks = [self._draw_field(row, field, width) for row, field in enumerate(fields)]
-        gap = sum(map(len, blocks)) + len(blocks) < height
+        gap = 1 if sum(map(len, blocks)) + len(blocks) < height else 0
         rows = [row for block in blocks for row in (*block, *[([], None)] * gap)]
         complaint = paragraph([(f"✗ {self.complaint}", "bad")], width) if self.complaint else []
         room = height - len(complaint)
@@ -83,7 +90,7 @@ class Picker(DrawnDialog[Settings]):
         subtitle = with_more("", top > 0, any(line for line, _ in rows[top + room :]))
         rows = rows[top : top + room]
         lines = [line for line, _ in rows] + complaint
-        return Drawing(lines, self.HEADING, subtitle, clicks={y: click for y, (_, click) in enumerate(rows) if click})
+        return Drawing(lines, self.heading, subtitle, clicks={y: click for y, (_, click) in enumerate(rows) if click})
 
     def _draw_field(self, row: int, field: Field, width: int) -> list[tuple[Line, Click | None]]:
         is_active, indent = row == self.row, " " * _LABEL_WIDTH
@@ -94,11 +101,9 @@ class Picker(DrawnDialog[Settings]):
         rows = [[Button([label], partial(self._choose, row, field.current))]]
         for choice in field.offered:
             text = printable(field.show(choice))
-            span = (
-                (f"[{text}]", "chosen" if is_active else "cursor bold")
-                if choice == field.current
-                else (f" {text} ", "")
-            )
+            span = (f" {text} ", "")
+            if choice == field.current:
+                span = (f"[{text}]", "chosen" if is_active else "cursor bold")
             if sum(length(button.line) for button in rows[-1]) + length([span]) > width:
                 rows.append([Button([(indent, "")], bool)])
             rows[-1].append(Button([span], partial(self._choose, row, choice)))
@@ -143,79 +148,61 @@ class Picker(DrawnDialog[Settings]):
             self.dismiss(self.settings)
 
 
-class SearchPicker(Picker):
-    HEADING = "Search"
+def _option_field(settings: Settings, name: str) -> Field:
+    info = settings.option_info(name)
 
-    def fields(self) -> list[Field]:
-        settings = self.settings
+    def show(value: Any) -> str:
+        return info.unset if value is None else spell(value)
 
-        def option(name: str) -> Field:
-            info = settings.option_info(name)
-            return Field(
-                info.label,
-                settings.option(name),
-                info.suggestions,
-                info.summary,
-                partial(settings.with_option, name),
-                lambda value: info.unset if value is None else spell(value),
-                info.parse,
-            )
-
-        def choose(search: str) -> Settings:
-            return replace(settings, search=search)
-
-        search = Field(
-            "search", settings.search, list(SEARCHES), settings.info.summary, choose, lambda name: SEARCHES[name].title
-        )
-        return [search, *map(option, settings.option_names)]
+    change = partial(settings.with_option, name)
+    return Field(info.label, settings.option(name), info.suggestions, info.summary, change, show, info.parse)
 
 
-class PartPicker(Picker):
-    HEADING = "Models"
-
-    def fields(self) -> list[Field]:
-        settings = self.settings
-
-        def part(role: str) -> Field:
-            name = settings.filled(role, self.problem)
-            unused = "" if role in settings.roles else f"{settings.info.title} does not use this. "
-            summary = unused + parts.look_up(role, name).summary
-            return Field(
-                role, name, parts.choices(role), summary, lambda new: settings.with_part(role, new), short_name
-            )
-
-        fields = [part(role) for role in parts.ROLES]
-        if settings.world == "simulator":
-            watchers = [name for name in parts.choices("world") if name != "simulator"] + [NO_WATCHER]
-            summary = "The world model shown beside the simulator. The search never sees its predictions."
-            fields.append(
-                Field(
-                    "watching",
-                    settings.filled("watch", self.problem),
-                    watchers,
-                    summary,
-                    partial(settings.with_part, "watch"),
-                    short_name,
-                )
-            )
-        seed_summary = "Decides a search's random choices, and the noisy and shuffled oracles' errors."
-        return [
-            *fields,
-            Field(
-                "seed",
-                settings.seed,
-                range(5),
-                seed_summary,
-                lambda seed: replace(settings, seed=seed),
-                parse=whole_number(0, 2**63),
-            ),
-        ]
+def _part_field(problem: Puzzle, settings: Settings, role: str) -> Field:
+    name = settings.filled(role, problem)
+    unused = "" if role in settings.roles else f"{settings.info.title} does not use this. "
+    summary = unused + parts.look_up(role, name).summary
+    return Field(role, name, parts.choices(role), summary, partial(settings.with_part, role), short_name)
 
 
-class CopyPicker(SearchPicker, PartPicker):
-    HEADING = "Compare with a copy · change a setting"
-    HEIGHT = 50
+def _watcher_field(problem: Puzzle, settings: Settings) -> Field:
+    watchers = [name for name in parts.choices("world") if name != "simulator"] + [NO_WATCHER]
+    summary = "The world model shown beside the simulator. The search never sees its predictions."
+    change = partial(settings.with_part, "watch")
+    return Field("watching", settings.filled("watch", problem), watchers, summary, change, short_name)
 
-    def fields(self) -> list[Field]:
-        parts = [field for field in PartPicker.fields(self) if field.label != "watching"]
-        return [*parts[:-1], *SearchPicker.fields(self), parts[-1]]
+
+def _seed_field(settings: Settings) -> Field:
+    def change(seed: int) -> Settings:
+        return replace(settings, seed=seed)
+
+    summary = "Decides a search's random choices, and the noisy and shuffled oracles' errors."
+    return Field("seed", settings.seed, range(5), summary, change, parse=whole_number(0, 2**63))
+
+
+def _search_fields(problem: Puzzle, settings: Settings) -> list[Field]:
+    def change(search: str) -> Settings:
+        return replace(settings, search=search)
+
+    def title(search: str) -> str:
+        return SEARCHES[search].title
+
+    search = Field("search", settings.search, list(SEARCHES), settings.info.summary, change, title)
+    return [search, *(_option_field(settings, name) for name in settings.option_names)]
+
+
+def _model_fields(problem: Puzzle, settings: Settings) -> list[Field]:
+    fields = [_part_field(problem, settings, role) for role in parts.ROLES]
+    if settings.world == "simulator":
+        fields.append(_watcher_field(problem, settings))
+    return [*fields, _seed_field(settings)]
+
+
+def _copy_fields(problem: Puzzle, settings: Settings) -> list[Field]:
+    models = [_part_field(problem, settings, role) for role in parts.ROLES]
+    return [*models, *_search_fields(problem, settings), _seed_field(settings)]
+
+
+search_picker = partial(Picker, "Search", _search_fields)
+part_picker = partial(Picker, "Models", _model_fields)
+copy_picker = partial(Picker, "Compare with a copy · change a setting", _copy_fields, height=50)

@@ -26,7 +26,7 @@ def draw_buttons(buttons: Sequence[Button], width: int, ink: str = "") -> Drawin
 
 
 def draw_keys(buttons: Sequence[Button], width: int) -> Drawing:
-    """Where room is short, keys are dropped from the right, except the last two: help and the way out."""
+    """Draw the key bar. Where room is short, keys go from the right, except the last two: help and the way out."""
     shown = list(buttons)
     while len(shown) > 2 and sum(length(button.line) for button in shown) > width:
         del shown[-3]

@@ -32,7 +32,11 @@ class Series(NamedTuple):
 
 
 def _short(figure: float) -> str:
-    return f"{figure:.3g}" if abs(figure) < 1000 else f"{figure / 1000:.3g}k" if abs(figure) < 1e6 else f"{figure:.0e}"
+    if abs(figure) < 1000:
+        return f"{figure:.3g}"
+    if abs(figure) < 1e6:
+        return f"{figure / 1000:.3g}k"
+    return f"{figure:.0e}"
 
 
 def _stride(span: float, parts: int) -> float:
@@ -50,11 +54,15 @@ def draw_plot(
     y_range: Point | None = None,
     show_y: Callable[[float], str] = _short,
 ) -> list[Line]:
-    """Later series are drawn over earlier ones. The legend takes the first row."""
+    """Draw the series under a row of legend. Later ones are drawn over earlier ones."""
     xs, ys = ([point[axis] for each in series for point in each.points] or [0.0] for axis in (0, 1))
     columns, rows = max(2, width - _AXIS - 1), max(2, height - 2)
-    (left, right), (low, high) = (min(xs), max(xs)), y_range or (min(0, *ys), max(ys))
-    right, high = right if right > left else left + 1, high if high > low else low + 1
+    left, right = min(xs), max(xs)
+    low, high = y_range or (min(0, *ys), max(ys))
+    if right <= left:
+        right = left + 1
+    if high <= low:
+        high = low + 1
     stride = _stride(high - low, max(1, min(5, rows // 3)))
     marks = range(math.floor(low / stride + 1e-9), math.ceil(high / stride - 1e-9) + 1)
     low, high = marks[0] * stride, marks[-1] * stride
@@ -100,11 +108,15 @@ def _join(grid: list[list[Span]], columns: range, rows: Sequence[int], ink: str)
     for column, before, row in zip(columns, [*rows[:1], *rows], rows, strict=False):
         for between in range(min(before, row), max(before, row)):
             grid[between][column] = ("│", ink)
-        grid[before][column] = ("╮" if row > before else "╯", ink)
-        grid[row][column] = ("─" if row == before else "╰" if row > before else "╭", ink)
+        if row == before:
+            grid[row][column] = ("─", ink)
+        elif row > before:
+            grid[before][column], grid[row][column] = ("╮", ink), ("╰", ink)
+        else:
+            grid[before][column], grid[row][column] = ("╯", ink), ("╭", ink)
 
 
 def evenly(count: int, most: int) -> range:
-    """Indices spread over a sequence, ending at its last."""
+    """Give at most `most` indices, spread evenly over a sequence and ending at its last."""
     stride = max(1, math.ceil(count / most))
     return range((count - 1) % stride, count, stride)

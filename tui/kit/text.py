@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-Span = tuple[str, str]
+type Span = tuple[str, str]
 """Text and its ink."""
-Line = list[Span]
+type Line = list[Span]
 
 BLOCK_COLOURS = (
     *("#f28b82", "#8ab4f8", "#fdd663", "#81c995", "#c9a2f9", "#fcad70"),
@@ -25,7 +25,7 @@ _TERMINAL_INKS |= {"good": "green", "bad": "red", "warn": "yellow"}
 
 
 def terminal_text(line: Line) -> Text:
-    """Outside the app the background is unknown, so the terminal's own colours are used."""
+    """Give a line for printing outside the app, in the terminal's own colours."""
     spans = ((text, " ".join(_TERMINAL_INKS.get(word, word) for word in ink.split())) for text, ink in line)
     return Text.assemble(*spans, no_wrap=True, overflow="crop")
 
@@ -39,11 +39,14 @@ def length(line: Iterable[Span]) -> int:
 
 
 def clipped(text: str, width: int) -> str:
-    return text if width_of(text) <= width else set_cell_size(text, width - 1) + "…" if width > 0 else ""
+    """Cut the text to the width, with an ellipsis if anything is lost."""
+    if width_of(text) <= width:
+        return text
+    return set_cell_size(text, width - 1) + "…" if width > 0 else ""
 
 
 def fitted(line: Line, width: int, ink: str = "") -> Line:
-    """Exactly `width` cells: padded, or cut with an ellipsis."""
+    """Make the line exactly `width` cells long, by padding it or cutting it with an ellipsis."""
     room = width
     kept: Line = []
     for index, (text, own) in enumerate(line):
@@ -56,7 +59,7 @@ def fitted(line: Line, width: int, ink: str = "") -> Line:
 
 
 def spread(left: Line, right: Line, width: int) -> Line:
-    """`right` against the right edge, and `left` in what remains."""
+    """Put `right` against the right edge, and `left` in what remains."""
     return fitted(left, max(0, width - length(right))) + right
 
 
@@ -69,20 +72,23 @@ def tinted(line: Line, ink: str) -> Line:
 
 
 def beside(columns: Sequence[Sequence[Line]], gap: Line) -> list[Line]:
-    """Columns of equal height, each of constant width."""
-    return [
-        [span for index, part in enumerate(parts) for span in (*gap * bool(index), *part)]
-        for parts in zip(*columns, strict=True)
-    ]
+    """Join columns side by side. They must have equal heights, and each a constant width."""
+    lines = []
+    for first, *others in zip(*columns, strict=True):
+        line = list(first)
+        for other in others:
+            line += [*gap, *other]
+        lines.append(line)
+    return lines
 
 
 def paragraph(line: Line, width: int) -> list[Line]:
-    """Wrapped, with a margin on each side."""
+    """Wrap the line, with a margin on each side."""
     return [[(" ", ""), *each] for each in wrapped(line, width - 2)]
 
 
 def shortened(lines: Sequence[Line], width: int, height: int) -> list[Line]:
-    """At most `height` lines. If any text is left out, the last line ends with an ellipsis."""
+    """Keep at most `height` lines. If any text is left out, the last line ends with an ellipsis."""
     kept = list(lines[:height])
     if kept and any(text.strip() for line in lines[height:] for text, _ in line):
         last = [*kept[-1], (" …", "dim")]
@@ -101,7 +107,7 @@ def paragraph_with_hint(line: Line, hint: Line, width: int, height: int) -> list
 
 
 def hanging(label: Span, label_width: int, line: Line, width: int) -> list[Line]:
-    """Wrapped to the right of a label."""
+    """Wrap the line to the right of a label."""
     rows = enumerate(wrapped(line, width - label_width - 3))
     return [[(("" if index else label[0]).rjust(label_width) + "  ", label[1]), *row] for index, row in rows]
 
@@ -111,7 +117,7 @@ def wrapped(line: Line, width: int) -> list[Line]:
     room = width
     for text, ink in line:
         for index, word in enumerate(text.split(" ")):
-            space = " " * (index > 0)
+            space = " " if index > 0 else ""
             if width_of(word) + len(space) > room and room < width and word:
                 lines.append([])
                 room, space = width, ""

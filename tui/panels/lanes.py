@@ -1,6 +1,6 @@
 """The lab's two panels: the trajectories, and every candidate on every test."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -23,7 +23,7 @@ class LabView:
         heading = [("      test".ljust(15) + "drafts", "dim")]
         return self._rows(
             "Trajectories",
-            "✓ passes its own test" + " · ★ right" * self.revealed,
+            "✓ passes its own test · ★ right" if self.revealed else "✓ passes its own test",
             heading,
             partial(self._lane, width),
             width,
@@ -43,7 +43,7 @@ class LabView:
             for column in shown
         ]
         heading = [(" " * (5 + label), ""), *numbers, (" votes", "dim")]
-        legend = "● passes" + " · ! false pass · × false fail" * self.revealed
+        legend = "● passes · ! false pass · × false fail" if self.revealed else "● passes"
         title = "Candidates × tests" if len(shown) == tests else f"Candidates × the first {len(shown)} of {tests} tests"
         return self._rows(title, legend, heading, partial(self._results, label, cell, shown), width, height)
 
@@ -65,6 +65,12 @@ class LabView:
             lines.append(tinted(line, "cursor") if index == self.lane else line)
         return Drawing(lines, title, with_more(subtitle, first > 0, first + room < total), clicks)
 
+    def _so_far[T](self, things: Sequence[T], stage: Stage) -> Sequence[T]:
+        """Give those of the things that are on show by now. They appear one at a time during the stage."""
+        if self.moment.stage < stage:
+            return ()
+        return things[: self.moment.number] if self.moment.stage == stage else things
+
     def _is_wrong(self, test: int) -> bool:
         return self.revealed and self.moment.stage >= Stage.TESTS and self.episode.is_wrong(test)
 
@@ -73,22 +79,24 @@ class LabView:
         return (f"★{text}", "good bold") if self.revealed and self.episode.case.is_right(draft) else (text, ink)
 
     def _lane(self, width: int, index: int) -> Line:
-        ballot, (stage, number, _) = self.episode.ballot, self.moment
+        ballot, stage = self.episode.ballot, self.moment.stage
         lane = ballot.lanes[index]
         if stage < Stage.TESTS:
             return []
         is_wrong = self._is_wrong(index)
         test = fitted(
             [
-                ("✗" * is_wrong or " ", "bad bold"),
+                ("✗" if is_wrong else " ", "bad bold"),
                 (self.episode.case.bench.show_test(lane.test), "bad" if is_wrong else "secondary"),
             ],
             10,
         )
-        drafts = lane.drafts[: 0 if stage < Stage.ROUND else number if stage == Stage.ROUND else None]
+        drafts = self._so_far(lane.drafts, Stage.ROUND)
         trail = [span for draft in drafts[:-1] for span in (self._draft(draft, "dim"), (" → ", "faint"))]
         passed = len(drafts) == len(lane.drafts) and ballot.passes[index][index]
-        last = [self._draft(draft, "bold") for draft in drafts[-1:]] + [(" ✓", "primary bold")] * passed
+        last = [self._draft(draft, "bold") for draft in drafts[-1:]]
+        if passed:
+            last.append((" ✓", "primary bold"))
         while trail[2:] and length(test + trail + last) > width - 5:
             trail = [("…", "dim"), *trail[3:]]
         if trail and length(test + trail + last) > width - 5:
@@ -110,7 +118,8 @@ class LabView:
             if self.revealed and passed != is_right:
                 mark = ("!", "bad bold") if passed else ("×", "warn")
             line.append((mark[0].rjust(cell), mark[1]))
-        line += [(f"{sum(ballot.passes[index]):4} ", "bold")] * (stage >= Stage.VOTES)
+        if stage >= Stage.VOTES:
+            line.append((f"{sum(ballot.passes[index]):4} ", "bold"))
         if stage == Stage.PICK and index == episode.pick.index:
             return [*line, (" picked ", "chosen")]
         if (
@@ -118,7 +127,7 @@ class LabView:
             and episode.setup.method in ("vote+selector", "selection-loop")
             and index in ballot.finalists
         ):
-            trials = episode.pick.trials[: number if stage == Stage.TRIAL else 0 if stage < Stage.TRIAL else None]
+            trials = self._so_far(episode.pick.trials, Stage.TRIAL)
             is_out = any(any(trial.passed.values()) and not trial.passed.get(index) for trial in trials)
             line.append((" out", "dim") if is_out else (" finalist", "warn"))
         return line

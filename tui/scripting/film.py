@@ -88,7 +88,7 @@ def _rows(screen: str) -> list[str]:
 
 
 def _write(path: Path, content: bytes, folder: Path | None = None) -> None:
-    """A script that comes with a link must not be able to write through it."""
+    """Write a plain file. A script that comes with a link must not be able to write through it."""
     if link := next((each for each in (path, folder) if each and each.is_symlink()), None):
         raise InputError(f"{link} is a link, and a script writes only plain files")
     write_atomically(path, content, make_folder=folder is not None)

@@ -2,6 +2,7 @@
 
 import math
 from argparse import Namespace
+from functools import partial
 from pathlib import Path
 
 from textual import events
@@ -32,7 +33,7 @@ _MOUSE: dict[str, list[type[events.MouseEvent]]] = {
 
 
 class Audience:
-    """One that never looks, for the others to build on."""
+    """Whoever a script is performed for. This one ignores everything; a film and a lesson override what they need."""
 
     async def watch(self, seconds: float) -> None:
         """The screen stays as it is for this long."""
@@ -49,7 +50,7 @@ class Audience:
 
 
 def opening(words: str, folder: Path) -> Namespace:
-    """An `open` line's arguments, which are the command line's. Files are found from the script's folder."""
+    """Parse an `open` line, which takes the command line's arguments. Files are found from the script's folder."""
     parser = Parser(prog="blockstep", add_help=False)
     start.add_arguments(parser)
     arguments = parser.parse_intermixed_args(split_words(words))
@@ -102,7 +103,8 @@ class Performer:
             case "press":
                 for key, times in argument:
                     for count in range(1, times + 1):
-                        self._show_key(SYMBOLS.get(key, key) + f" ×{count}" * (count > 1))
+                        symbol = SYMBOLS.get(key, key)
+                        self._show_key(f"{symbol} ×{count}" if count > 1 else symbol)
                         await headless.press(app, key)
                         await self.wait(self.pace)
             case "type":
@@ -151,6 +153,10 @@ class Performer:
 
     def _show_key(self, name: str) -> None:
         if self.script.keys:
-            self._presses = presses = self._presses + 1
+            self._presses += 1
             self.controller.show(key=name)
-            self.clock.after(_KEYS_SHOWN, lambda: self.controller.show(key="") if presses == self._presses else None)
+            self.clock.after(_KEYS_SHOWN, partial(self._hide_key, self._presses))
+
+    def _hide_key(self, press: int) -> None:
+        if press == self._presses:  # otherwise a later key is on show
+            self.controller.show(key="")

@@ -79,7 +79,7 @@ def frame_of(app: BlockstepApp) -> Frame:
 
 @cache
 def font(bold: bool, size: int = LARGE.font_size) -> ImageFont.FreeTypeFont:
-    file = files("blockstep.tui.scripting.fonts") / f"DejaVuSansMono{'-Bold' * bold}.ttf"
+    file = files("blockstep.tui.scripting.fonts") / ("DejaVuSansMono-Bold.ttf" if bold else "DejaVuSansMono.ttf")
     return ImageFont.truetype(str(file), size)
 
 
@@ -129,5 +129,5 @@ def png_of(frame: Frame) -> bytes:
 
 
 def screenshot(app: BlockstepApp, suffix: str) -> bytes:
-    """An SVG if the suffix says so, and else a PNG."""
+    """Give the screen as an SVG if the suffix says so, and else as a PNG."""
     return svg_of(app) if suffix.lower() == ".svg" else png_of(frame_of(app))

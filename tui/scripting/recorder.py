@@ -9,9 +9,11 @@ from pathlib import Path
 
 from textual import events
 
+from ...engine.guides.user_code import place_of
 from ...engine.puzzle.protocol import Puzzle
 from ...engine.run.options import spell
 from ...engine.run.parts import ROLES
+from ...engine.run.puzzles import DEFAULT_KIND
 from ...engine.run.settings import AUTO, Settings
 from ...engine.search.task import Options
 from ...engine.wording import printable
@@ -33,6 +35,10 @@ def open_line(problem: Puzzle, settings: Settings) -> str:
     start, goal = problem.written()
     named = {"start": start, "goal": goal, "name": printable(problem.name), "search": settings.search}
     named |= {role: settings.part(role) for role in (*ROLES, "watch") if settings.part(role) != AUTO}
+    if problem.kind != DEFAULT_KIND:
+        named["puzzle"] = problem.kind
+    if place_of(problem.kind):  # the user's own puzzle has its own goal test
+        del named["goal"]
     named |= {"seed": str(settings.seed)}
     defaults = vars(Options())
     named |= {name: spell(value) for name, value in vars(settings.options).items() if value != defaults[name]}
@@ -50,7 +56,9 @@ class Recorder:
             "size {}x{}".format(*app.size),
             f"theme {'dark' if app.current_theme.dark else 'light'}",
         ]
-        self.lines += ["pace 0", open_line(session.problem, session.chosen), *[f"until step {step}"] * bool(step)]
+        self.lines += ["pace 0", open_line(session.problem, session.chosen)]
+        if step:
+            self.lines.append(f"until step {step}")
         self._noted_at = 0.0
         self._timer = app.set_interval(_TICK, self._tick)
 
@@ -60,12 +68,12 @@ class Recorder:
             pass
 
     def forget_saving(self) -> None:
-        """A script cannot save, so the key that asked to is left out, like all that is typed in a file dialog."""
+        """Leave out the key that asked to save, because a script cannot."""
         if self.lines[-1] in _SAVING:
             self.lines.pop()
 
     def note_opening(self, path: Path | None) -> None:
-        """By its whole path, because the script's own folder is not known yet."""
+        """Note the file by its whole path, because the script's own folder is not known yet."""
         for line in [f'type "{path.resolve()}"', "press enter"] if path else ["press escape"]:
             self._add(line)
 
@@ -90,7 +98,8 @@ class Recorder:
         if seconds := round(self.clock.now - self._noted_at, 6):
             self.lines.append(f"wait {seconds:g}")
         self._noted_at = self.clock.now
-        self.lines += [line] * bool(line)
+        if line:
+            self.lines.append(line)
 
     def finish(self) -> str:
         self._timer.stop()
@@ -99,6 +108,6 @@ class Recorder:
 
     @property
     def script(self) -> str:
-        """Without the key that quit the app, if one did, so that it can be replayed."""
+        """The script so far. A key that quit the app is left out, so that it can be replayed."""
         lines = self.lines[:-1] if self.lines[-1] in _QUITTING and self.app.return_code is not None else self.lines
         return "\n".join([*lines, ""])

@@ -52,7 +52,7 @@ def parse_size(text: str) -> tuple[int, int]:
 
 
 def _text(text: str) -> str:
-    """Double quotes around the whole text are dropped, so that it can begin or end with a space."""
+    """Read free text. Double quotes around it are dropped, so that it can begin or end with a space."""
     text = unquoted(text)
     if not text:
         raise InputError("needs some text after it")
@@ -179,7 +179,7 @@ def lesson_path(name: str) -> Path:
 
 
 def load_script(name: str) -> Script:
-    """A file, or else a lesson."""
+    """Read the script in the named file, or else the lesson of that name."""
     path = lesson_path(name) if name in LESSONS and not Path(name).is_file() else Path(name)
     with naming(path):
         if not path.suffix and not os.path.exists(path):

@@ -59,6 +59,11 @@ class Lockstep:
         self.position = min(max(position, 0), self.last)
         for session, node in zip(self.sessions, self.expanded(self.position), strict=True):
             timeline = session.timeline
-            when = node.expanded_at if node else len(timeline.events) - 1 if self.position else 0
+            if node:
+                when = node.expanded_at
+            elif self.position == 0:
+                when = 0
+            else:  # this run has ended
+                when = len(timeline.events) - 1
             session.show(timeline.step_times(timeline.step_at(when))[-1])
             session.pinned = node

@@ -30,7 +30,7 @@ class Watcher:
             self.failure = Failure(f"Not watching: {error}.", error.traceback)
 
     def prediction(self, state: State, move: Move) -> State | None:
-        """None until the model is loaded and has answered."""
+        """Give the model's prediction, or None until it is loaded and has answered."""
         if self.part and self.world and (state, move) not in self.predictions:
             self.wanted = (state, move)
             if not self.part.slow:

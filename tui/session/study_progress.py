@@ -16,7 +16,7 @@ from .pace import Pace
 
 
 class Visit:
-    """It outlasts the screen, so that the user can look at a run and come back."""
+    """A study that has been opened. It outlasts the screen, so that the user can look at a run and come back."""
 
     def __init__(self, study: Study, jobs: int, *, journalled: bool) -> None:
         self.results, self.jobs = Results(study), jobs
@@ -33,7 +33,7 @@ class Visit:
         return self.results.study.tables[self.page]
 
     def stop(self) -> None:
-        """Workers cannot be asked to stop, and a chunk may take a while."""
+        """Stop the sweep. Its workers are terminated, because they cannot be asked and a chunk may take a while."""
         self.wanted, self._stopped = False, True
         for worker in multiprocessing.active_children() if self.pace and self.jobs > 1 else ():
             worker.terminate()
@@ -46,7 +46,7 @@ class Visit:
 
 
 def start_trackers() -> None:
-    """Workers cannot start while standard error is the app's stand-in, unless these helpers already run."""
+    """Start the processes that track workers. They cannot start while standard error is the app's stand-in."""
     with redirect_stderr(sys.__stderr__):
         if os.name == "posix":  # multiprocessing's tracker exists nowhere else
             resource_tracker.ensure_running()

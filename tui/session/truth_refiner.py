@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from ...engine.puzzle.protocol import State
 from ...engine.run.truth import Truth
+from ...engine.stopping import Stop, never
 from ..kit.jobs import Jobs
 
 _GLANCE = 0.15
@@ -16,7 +17,7 @@ _GIVE_WAY = 0.08
 
 
 class Refiner:
-    """One thread proves the start's distance. Another works on whatever is on screen."""
+    """Tightens bounds. One thread proves the start's distance. Another works on whatever is on screen."""
 
     def __init__(self, jobs: Jobs, on_change: Callable[[], None]) -> None:
         self.jobs, self.on_change = jobs, on_change
@@ -29,7 +30,7 @@ class Refiner:
         self._screen_thread = self._changed = False
 
     def follow(self, truth: Truth) -> None:
-        """Call after drawing, when the truth knows which states were asked about."""
+        """Work on the states that the last drawing asked this truth about."""
         if truth.instant or truth.problem.size > self.largest_size:
             self.truth = truth
             return
@@ -47,7 +48,7 @@ class Refiner:
     def _note_change(self) -> None:
         self._changed = True
 
-    def _stop(self, truth: Truth, also: Callable[[], bool] = bool) -> Callable[[], bool]:
+    def _stop(self, truth: Truth, also: Stop = never) -> Callable[[], bool]:
         def stop() -> bool:
             while (quiet := time.perf_counter() - self.jobs.last_key) < _GIVE_WAY and truth is self.truth:
                 time.sleep(_GIVE_WAY - quiet)

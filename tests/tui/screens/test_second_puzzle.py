@@ -1,15 +1,18 @@
 """The whole app on a puzzle that is not Blocksworld."""
 
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 import pytest
 from counting import Counting
-from driving import Driver
+from driving import Driver, opened
 
 from blockstep.engine.api import Options, Run, Settings
 from blockstep.engine.run.searches import SEARCHES, PlanSource
 from blockstep.tui.app.app import BlockstepApp
+from blockstep.tui.launch.start import session_from
 from blockstep.tui.scripting import headless
+from blockstep.tui.scripting.performer import opening
 from blockstep.tui.session.session import Session
 
 GENERAL = [name for name, info in SEARCHES.items() if info.plan_source is not PlanSource.GIVEN]
@@ -79,3 +82,11 @@ async def test_what_only_blocksworld_has_says_so():
         assert "The editor builds only Blocksworld problems." in await app.press("e")
         assert "Only Blocksworld's distances can be explained." in await app.press("w")
         assert "The examples are Blocksworld problems." in await app.press("g")
+
+
+async def test_a_recording_opens_the_same_puzzle():
+    async with opened("--puzzle 24 --start '4 6 1 1' --search astar") as app:
+        await app.press("ctrl+r")
+        (line,) = [line for line in app.app.hook.recorder.lines if line.startswith("open ")]
+        session, _ = session_from(opening(line.removeprefix("open "), Path()))
+        assert (session.problem.kind, session.problem) == ("24", app.session.problem)

@@ -17,7 +17,7 @@ Towers = tuple[Tower, ...]
 
 @dataclass(frozen=True)
 class Sketch:
-    """Both sides hold every block. In the goal, a free block is a floating tower of one."""
+    """The start and the goal as drawn. Both hold every block: in the goal, a free one is a floating tower of one."""
 
     sides: tuple[Towers, Towers]
     floating: frozenset[Block] = frozenset()
@@ -42,7 +42,7 @@ class Sketch:
         return not (self.origin and self.origin.name)
 
     def with_side(self, side: int, towers: Towers) -> Self:
-        """Marks stay only where they mean something: floating on bottoms, clear on tops."""
+        """Give the sketch with other towers on one side. Floating stays marked only on bottoms, and clear on tops."""
         sides = (towers, self.sides[GOAL]) if side == START else (self.sides[START], towers)
         goal = [tower for tower in sides[GOAL] if tower]
         floating, clear = self.floating & {tower[0] for tower in goal}, self.clear & {tower[-1] for tower in goal}
@@ -97,7 +97,7 @@ class Draft:
         return (*towers, ())
 
     def move_hand(self, columns: int) -> None:
-        """An empty hand crosses between the start and the goal at the edges."""
+        """Move the hand. An empty one crosses between the start and the goal at the edges."""
         column = self.column + columns
         if self.lifted is None and not 0 <= column < len(self.columns(self.side)):
             self.side = 1 - self.side
@@ -130,7 +130,7 @@ class Draft:
         self._commit(replace(self.sketch, sides=(start, goal), origin=None))
 
     def remove_block(self) -> None:
-        """The held block, or the top one under the hand, or else the last by name."""
+        """Remove the held block, or the top one under the hand, or else the last by name."""
         if len(self.problem.blocks) == 1:
             raise InputError("a problem needs at least one block")
         gone = self.held or (self.columns(self.side)[self.column] or self.problem.blocks)[-1]

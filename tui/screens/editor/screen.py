@@ -124,8 +124,7 @@ class Editor(View[Problem | None]):
     def _draw_notes(self, width: int, height: int) -> Drawing:
         problem = self.draft.problem
         start, goal = problem.written()
-        misplaced, optimum = problem.goal.misplaced(problem.start), self.truth.distance(problem.start)
-        assert optimum is not None
+        misplaced, optimum = problem.goal.misplaced(problem.start), self.truth.optimum
         fewest, most = optimum.low - misplaced, optimum.high - misplaced
         detours = count(most, "detour") if fewest == most else f"{fewest}–{most} detours"
         why: Line = [

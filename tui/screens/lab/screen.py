@@ -24,6 +24,8 @@ from ..shell import FullScreen
 lazy from ....engine.monkeys.blocks import Puzzle, WorldTest, plan_of
 
 _HOTTEST = 5.0
+_TO_THE_END = 1000
+"""More steps than any episode has."""
 
 
 class Lab(FullScreen[None]):
@@ -63,7 +65,9 @@ class Lab(FullScreen[None]):
         self._given = episode
         self.episode: Episode | None = None
         self.moments: list[Moment] = []
-        self.position, self.lane, self.revealed = 1000 * bool(episode), 0, bool(episode)
+        self.position = _TO_THE_END if episode else 0
+        self.lane = 0
+        self.revealed = episode is not None
 
     def compose(self) -> ComposeResult:
         yield self.panel(self._draw_header, id="header")
@@ -98,16 +102,16 @@ class Lab(FullScreen[None]):
                 self.shell.tell(str(error), "error")
                 return
             self.lane = min(self.lane, len(episode.ballot.lanes) - 1)
-            self.action_step(1000 * was_at_end)
+            self.action_step(_TO_THE_END if was_at_end else 0)
 
     def _draw_header(self, width: int, height: int) -> Drawing:
         setup = self.setup
         about = pairs(("T", setup.trajectories), ("L", setup.rounds), ("temp", f"{setup.temperature:g}"))
-        about += [(f" {setup.method}{', duplicates' * setup.duplicates} ", "")]
+        about.append((f" {setup.method}, duplicates " if setup.duplicates else f" {setup.method} ", ""))
         top = title_bar("Monkeys", [(f" {TASKS[setup.task]} ", "bold"), *about], None, width).lines[0]
         statement: Line = [(f" Problem {self.index + 1}  ", "dim")]
         if self.episode:
-            truth = [(f" {self.episode.case.solution} " * self.revealed, "accent bold")]
+            truth = [(f" {self.episode.case.solution} ", "accent bold")] if self.revealed else []
             statement = spread([*statement, (self.episode.case.bench.statement, "")], truth, width)
         return Drawing([top, statement])
 

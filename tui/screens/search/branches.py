@@ -18,7 +18,7 @@ from ...panels.figures import optimal_mark
 from ...session.session import Session
 from .part import Part
 lazy from ...dialogs.menu import LongMenu, Menu
-lazy from ...dialogs.pickers import CopyPicker
+lazy from ...dialogs.pickers import copy_picker
 lazy from ...dialogs.prompt import Prompt
 lazy from ...session.lockstep import distinctions
 lazy from .compare import Comparison
@@ -103,7 +103,7 @@ class Branches(Part):
             self.runs.sessions.append(other)
             self._compare_with(other)
 
-        self.shell.ask(CopyPicker(self.session.problem, self.session.chosen), copy)
+        self.shell.ask(copy_picker(self.session.problem, self.session.chosen), copy)
 
     def _compare_with(self, other: Session) -> None:
         self.shell.open(Comparison(self.session, other), lambda chosen: self.player.switch_to(chosen or self.session))

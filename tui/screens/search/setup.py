@@ -16,7 +16,7 @@ from ...session.session import Session
 from .part import Part
 lazy from ...dialogs.files import open_file
 lazy from ...dialogs.gallery import Gallery
-lazy from ...dialogs.pickers import PartPicker, SearchPicker
+lazy from ...dialogs.pickers import part_picker, search_picker
 
 
 class Setup(Part):
@@ -70,10 +70,10 @@ class Setup(Part):
             self.start(self.session.problem, settings)
 
     def pick_search(self) -> None:
-        self.shell.ask(SearchPicker(self.session.problem, self.session.chosen), self._use_settings)
+        self.shell.ask(search_picker(self.session.problem, self.session.chosen), self._use_settings)
 
     def pick_parts(self) -> None:
-        self.shell.ask(PartPicker(self.session.problem, self.session.chosen), self._use_settings)
+        self.shell.ask(part_picker(self.session.problem, self.session.chosen), self._use_settings)
 
     def edit(self) -> None:
         self.shell.edit(self.session.problem, self._use_problem)

@@ -73,7 +73,9 @@ class StudyScreen(View[None]):
     def key_label(self, binding: Binding) -> str:
         if binding.action != "toggle_sweep":
             return binding.description
-        return "" if self.results.progress == 1 else "stop" if self.visit.wanted else "carry on"
+        if self.results.progress == 1:
+            return ""
+        return "stop" if self.visit.wanted else "carry on"
 
     def _carry_on(self) -> None:
         self.visit.wanted = self.results.progress < 1
@@ -116,8 +118,11 @@ class StudyScreen(View[None]):
         first = max(0, min(visit.row - height // 2, len(rows) + 1 - height))
 
         def click(row: int, x: int) -> None:
-            place = row - visit.row, min(max(0, (x - labels) // each), len(visit.table.column_names) - 1) - visit.column
-            self.action_move(*place) if any(place) else self.action_list()
+            column = min(max(0, (x - labels) // each), len(visit.table.column_names) - 1)
+            if (row, column) == (visit.row, visit.column):
+                self.action_list()
+            else:
+                self.action_move(row - visit.row, column - visit.column)
 
         clicks: dict[int, Click] = {row - first + 1: partial(click, row) for row in range(first, len(rows))}
         problems = f"{max(each.count for each in self.results.done):,} problems a cell"
