@@ -26,7 +26,7 @@ def test_no_file_forms_a_circle_with_its_own_folders_init(monkeypatch):
     ("code", "unloaded"),
     [
         ("main(['solve', '--random', '9', '--search', 'astar', '--policy', 'sequence'])", "numpy textual highspy"),
-        ("main(['solve', '--random', '5', '--search', 'mcts', '--policy', 'sequence'])", "torch textual"),
+        ("main(['solve', '--random', '5', '--search', 'mcts', '--policy', 'sequence'])", "torch textual openai"),
         ("main(['export', '--random', '9'])", "torch textual numpy"),
         ("main([])", "torch highspy numpy"),
     ],
