@@ -86,6 +86,9 @@ def diagnose(run: Run, stop: Stop = never, seconds: float = math.inf) -> Diagnos
             optimum = Distance(len(run.result.plan), len(run.result.plan))
         return Diagnosis(run.result, optimum, None, waste_of(run), (), verdict)
 
+    if run.is_replay:
+        return Diagnosis(run.result, truth.optimum, departure, waste_of(run), (), run.replay_verdict)
+
     review = Review(run, truth)
     while review.behind and not out_of_reading_time():
         if stop():

@@ -54,6 +54,8 @@ class Run:
 
     is_replay = False
     """Whether it only replays someone else's log. Then it cannot be saved, branched or run with other settings."""
+    replay_verdict = ""
+    """For a replay that failed: why. It stands in for the diagnosis's reruns."""
 
     def __init__(
         self,

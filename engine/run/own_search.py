@@ -161,12 +161,12 @@ def _relay(search: Generator[Any, Any, Any], task: Task) -> Steps[Outcome]:
 
         if not isinstance(message, Event | Request | EndOfStep | FrontierChanged):
             hint = "use `yield from`" if isinstance(message, Generator) else "it is neither an event nor a request"
-            raise _fault(search, f"yielded a {type(message).__name__}; {hint}")
+            raise _fault(search, f"yielded {repr(message)[:40]}; {hint}")
         if latest is None and isinstance(message, Event | EndOfStep) and not isinstance(message, Started):
             raise _fault(search, "must begin with `yield Started(task.tree.root(task.start))`")
         if isinstance(message, Event):
             if not isinstance(message.node, Node):
-                raise _fault(search, f"yielded an event about a {type(message.node).__name__}, not a node")
+                raise _fault(search, f"yielded an event about {repr(message.node)[:40]}, not a node")
             if type(message) not in checked_kinds:
                 _check_event(search, message, tree.now)
                 checked_kinds.add(type(message))

@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any
 
 from ..puzzle.distance import DEAD_END, ENDLESS, UNKNOWN, Distance
+from ..puzzle.exploration import Explorer
 from ..puzzle.protocol import Move, Solution, State
 from ..puzzle.solving import best_solution
 from ..stopping import Stop
@@ -29,6 +30,8 @@ class Truth:
     def __init__(self, problem: Any, stop: Stop | None = None) -> None:
         self.problem = problem
         self._solver = problem.solver
+        if stop and isinstance(self._solver, Explorer):  # its one proof is of every state, and takes more than a moment
+            self._solver.explore(problem.start, stop)
         self.instant: bool = self._solver is None or self._solver.instant
         """Whether the first answer is the last: there is nothing to refine."""
         self.complete: bool = self._solver is not None and self._solver.instant

@@ -111,6 +111,6 @@ def _is_rounding(word: str, number: Fraction) -> bool:
     places = len(word.partition(".")[2])
     if not places or "/" in word or number.denominator == 1:
         return False
-    scale = 10**places
+    scale: int = 10**places
     written = read_number(word) * scale
     return written == int(number * scale) or abs(written - number * scale) <= Fraction(1, 2)

@@ -78,6 +78,7 @@ class LoggedRun(Run):
             return Outcome(Reason.GOAL, self._nearest_node(solution), solution.answer)
         loss = find_loss(search)
         assert loss is not None
+        self.replay_verdict = printable(f"{loss.cause.capitalize()}, at the log's step {loss.step}. {loss.sentence}")
         return Outcome(Reason.DEPTH, leader, detail=f"lost at the log's step {loss.step}: {loss.cause}")
 
     def _expand(self, thought: Thought) -> Expanded:

@@ -35,7 +35,7 @@ def run_of(search):
     ("line", "words"),
     [
         ("{}['k']", "raised KeyError: 'k' (mine.py, line 5)"),
-        ("yield 3", "yielded a int; it is neither an event nor a request (mine.py, line 5)"),
+        ("yield 3", "yielded 3; it is neither an event nor a request (mine.py, line 5)"),
         ("yield expand(task, root, {})", "use `yield from` (mine.py, line 5)"),
         ("yield Chose(root.state)", "not a node (mine.py, line 5)"),
         ("yield __import__('blockstep.engine.search.requests', fromlist='x').AskValue([[]])", "(mine.py, line 5)"),

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from blockstep.engine.api import InputError, Reason
+from blockstep.engine.debug.diagnosis import diagnose
 from blockstep.engine.debug.mistakes import mistakes_at
 from blockstep.engine.run.saved import save_run
 from blockstep.engine.run.truth import Truth
@@ -54,7 +55,7 @@ def test_causes(read, steps, cause, step):
     search = read(*steps)
     assert find_loss(search)[:2] == (cause, step)
     run = LoggedRun(search)
-    assert not run.result.solved
+    assert diagnose(run).verdict.startswith(f"{cause.capitalize()}, at the log's step {step}.")
     assert all(event.describe(when).endswith(".") for when, event in enumerate(run.timeline.events))
 
 
