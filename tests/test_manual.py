@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from blockstep.engine.run.searches import SEARCHES
 from blockstep.tui.cli import COMMANDS
 from blockstep.tui.screens.editor.screen import Editor
 from blockstep.tui.screens.lab.screen import Lab
@@ -32,7 +31,6 @@ def examples(page):
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.stem)
 def test_examples_run(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setitem(SEARCHES, "climb", SEARCHES["greedy"])  # so that the example's entry is removed afterwards
     shutil.copytree(ROOT / "examples", "examples")
     for kind, text in examples(page):
         if kind == "python":
