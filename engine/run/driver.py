@@ -10,6 +10,7 @@ from ..collector import rare_collections
 from ..errors import InputError, Interrupted, PartError
 from ..guides.protocols import Exchanges, Transcribed
 from ..guides.user_code import place_of
+from ..puzzle.protocol import Puzzle
 from ..search.events import EndOfStep, Event, FrontierChanged, Started
 from ..search.task import NO_DEPTH_LIMIT, Outcome, Reason, Steps, Task
 from ..search.tree import Node, Tree, TreeFull
@@ -59,7 +60,7 @@ class Run:
 
     def __init__(
         self,
-        problem: Any,
+        problem: Puzzle,
         settings: Settings | None = None,
         *,
         parts: Mapping[str, Any] | None = None,

@@ -11,7 +11,7 @@ from typing import Any
 
 from ..puzzle.distance import DEAD_END, ENDLESS, UNKNOWN, Distance
 from ..puzzle.exploration import Explorer
-from ..puzzle.protocol import Move, Solution, State
+from ..puzzle.protocol import Move, Puzzle, Solution, State
 from ..puzzle.solving import best_solution
 from ..stopping import Stop
 
@@ -27,7 +27,7 @@ class Truth:
     With `stop` it is for work in the background: it spends a moment on proving each distance, until `stop` turns true.
     """
 
-    def __init__(self, problem: Any, stop: Stop | None = None) -> None:
+    def __init__(self, problem: Puzzle, stop: Stop | None = None) -> None:
         self.problem = problem
         self._solver = problem.solver
         if stop and isinstance(self._solver, Explorer):  # its one proof is of every state, and takes more than a moment

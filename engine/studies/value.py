@@ -75,6 +75,7 @@ def _prunings(run: Run, truth: Callable[[State], float]) -> Row:
             layers[node.depth].append(node)
 
     prunings = best_kept = 0
+    assert problem.solver is not None
     for layer in layers.values():
         pruned = [node.state for node in layer if node.fate is Fate.PRUNED]
         if not pruned:

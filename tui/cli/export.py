@@ -9,7 +9,7 @@ from ...engine.formats.files import write_atomically
 from ...engine.formats.pddl.write import DOMAIN, write_problem
 from ...engine.formats.problem_file import Source, format_problem
 from ...engine.run.exports import EXPORTS, export_named
-from ...engine.run.puzzles import DEFAULT_KIND
+from ...engine.world.problem import Problem
 from ..launch.problem_arguments import add_problem_arguments, only_problem
 from ..launch.run_arguments import saved_run
 from .destinations import CSV, DOT, PDDL_PROBLEM, POSTHOC, TEXT_PROBLEM, TRACE, Kind, check_outputs, inputs_of
@@ -56,7 +56,7 @@ def _exported(arguments: Namespace, chosen: str | None) -> str:
     source = Source(saved.run.problem) if saved else only_problem(arguments)
     if source is None:
         raise InputError("give a problem: a file, --start with --goal, or --random")
-    if source.problem.kind != DEFAULT_KIND:
+    if not isinstance(source.problem, Problem):
         raise InputError(f"only Blocksworld can be written as PDDL or text, and this is {source.problem.kind}")
     for notice in source.problem.notices:
         complain(notice)

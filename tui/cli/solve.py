@@ -246,4 +246,4 @@ def _result_report(label: str, search: Run, result: Result) -> Report:
     if plan:
         text += f"\n  {search.problem.write_plan(plan)}"
     status = OK if result.solved else FAILED
-    return Report(fields, text, status, search.problem.notices, traceback=result.traceback)
+    return Report(fields, text, status, tuple(search.problem.notices), traceback=result.traceback)
