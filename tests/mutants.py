@@ -65,7 +65,7 @@ source_paths = ["blockstep"]
 only_mutate = {sources}
 pytest_add_cli_args_test_selection = {tests}
 pytest_add_cli_args = ["--tb=no"]
-process_isolation = "forkserver"  # so that no mutant finds its answers in a cache that the true code filled
+process_isolation = "forkserver"  # so that no mutant meets anything that a run of the true code left behind
 timeout_multiplier = 5.0
 use_git_change_detection = false
 track_dependencies = false
@@ -76,18 +76,25 @@ settings.register_profile("mutants", settings.default, phases=[Phase.explicit, P
 settings.load_profile("mutants")
 """
 _LEFT_DECORATED = {"classmethod", "staticmethod", "overload"}
+_CACHES = {"cache", "lru_cache"}
 
 
 def without_decorators(source: str) -> str:
-    """Write `@property def f` as `def f` and then `f = property(f)`, because mutmut skips decorated functions."""
+    """Write `@property def f` as `def f` and then `f = property(f)`, because mutmut skips decorated functions.
+
+    A cache is dropped, or else mutmut would not see that a test which is answered from it uses the function.
+    """
     lines = source.splitlines(keepends=True)
     for function in ast.walk(ast.parse(source)):
         if not isinstance(function, ast.FunctionDef):
             continue
         for decorator in reversed(function.decorator_list):
-            if (name := ast.unparse(decorator)) not in _LEFT_DECORATED:
+            name = ast.unparse(decorator)
+            if name in _LEFT_DECORATED:
+                continue
+            lines[decorator.lineno - 1] = ""
+            if name.partition("(")[0] not in _CACHES:
                 indent = " " * function.col_offset
-                lines[decorator.lineno - 1] = ""
                 lines[function.end_lineno - 1] += f"{indent}{function.name} = {name}({function.name})\n"
     return "".join(lines)
 

@@ -184,3 +184,9 @@ def test_a_full_cache_forgets_every_state_but_the_start(cells, is_remembered, mo
     assert [truth.is_settled(state) for state in "SaG"] == [True, is_remembered, True]
     without_start = bounded(S=(2, 2))
     assert [without_start.distance(state) for state in "abG"] == [(1, 1), (2, 2), (0, 0)]
+
+
+def test_an_instant_solver_that_gives_only_bounds_for_a_state_is_not_taken_for_exact():
+    graph = Graph(LINE, b=(1, 4))
+    graph.solver.instant = True
+    assert Truth(graph).distance("b") == (1, 4)

@@ -85,3 +85,10 @@ def test_a_rates_interval_holds_it_and_is_never_empty(flags):
     assert 0 <= low <= value + 1e-12
     assert value - 1e-12 <= high <= 1
     assert low < high
+
+
+@pytest.mark.parametrize(("wins", "significant"), [(1040, False), (1050, True)])
+def test_the_sign_test_takes_counts_too_large_for_a_float(wins, significant):
+    """In 2,000 trials the standard deviation is 22.4, so the line lies 44 wins above the half."""
+    one = [1] * wins + [0] * (2000 - wins)
+    assert differ(one, [1 - flag for flag in one]) is significant

@@ -132,3 +132,10 @@ def test_a_difference_is_claimed_only_if_it_is_significant(results, first, secon
     for cell, wins in [(ONE, first), (OTHER, second)]:
         add(results, cell, won=[1] * wins + [0] * (8 - wins))
     assert results.versus(ONE, OTHER, ("A", "B")) == sentence
+
+
+def test_problems_that_both_solve_count_for_neither(results):
+    add(results, ONE, won=[1] * 16)
+    add(results, OTHER, won=[1] * 10 + [0] * 6)
+    assert " beats " in results.versus(ONE, OTHER, ("A", "B"))
+    assert " falls short of " in results.versus(OTHER, ONE, ("B", "A"))
