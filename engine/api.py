@@ -4,7 +4,7 @@ from .errors import InputError, UnsolvableError
 from .formats.notation import read_problem
 from .formats.problem_file import load_problem
 from .game24.problem import read_game
-from .guides.custom import policy_from, value_from, world_from
+from .guides.custom import batched, policy_from, value_from, world_from
 from .puzzle.validate import validate
 from .run.driver import Run
 from .run.own_puzzle import load_puzzle
@@ -45,6 +45,7 @@ __all__ = [
     "UnsolvableError",
     "apply_move",
     "appraise",
+    "batched",
     "distance",
     "expand",
     "frontier",

@@ -68,3 +68,34 @@ def test_a_file_that_cannot_be_used_is_bad_input(cli, file, code, message):
 
 def test_an_unused_part_is_never_run(cli, file):
     assert cli(*PROBLEM, "--search", "astar", "--policy", file("mine.py", "raise SystemError"))[0] == 0
+
+
+BATCHED = """
+import numpy
+from blockstep.engine.api import apply_move, batched
+
+@batched
+def value(states, goals):
+    print("batch of", len(states))
+    return numpy.array([[len(set(goal) - set(state))] for state, goal in zip(states, goals)])
+
+@batched
+def policy(states, goals, moves):
+    return [[1 + (target is None) for _, target in legal] for legal in moves]
+
+@batched
+def world(states, moves):
+    return list(map(apply_move, states, moves))
+"""
+
+
+def test_batched_functions_get_many_states_in_one_call(cli, file):
+    path = file("mine.py", BATCHED)
+    status, out, error = cli(*PROBLEM, "--policy", path, "--value", path, "--world", path)
+    assert (status, json.loads(out)["moves"], "batch of 3" in error) == (0, 3, True)
+
+
+@pytest.mark.parametrize(("body", "message"), [("1", "gave 1, which is not a list"), ("[]", "gave 0 answers for")])
+def test_a_batched_function_must_answer_every_state(cli, file, body, message):
+    path = file("mine.py", f"def value(states, goals): return {body}\nvalue.batched = True")
+    assert message in json.loads(cli(*PROBLEM, "--policy", "uniform", "--value", path)[1])["detail"]
