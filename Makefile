@@ -38,6 +38,7 @@ pictures: demo
 
 charts: $(TOOLS)
 	for name in algorithms value world-model; do $(BIN)/blockstep study $$name --chart docs/pictures/$$name.png || exit 1; done
+	$(BIN)/blockstep study card --value examples/my_value.py --chart docs/pictures/card.png
 	$(BIN)/blockstep monkeys selection --chart docs/pictures/selection.png
 
 # llm-reasoners' own requirements are for running language models, which the comparison does not do.
@@ -52,7 +53,7 @@ $(APP): $(MADE) pyproject.toml constraints.txt
 	touch $@
 
 $(TOOLS): $(MADE) pyproject.toml constraints.txt
-	$(BIN)/pip install -c constraints.txt -e ".[dev,charts,llm,mp4,openai]"
+	$(BIN)/pip install -c constraints.txt -e ".[dev,charts,dask,llm,mp4,openai]"
 	touch $(APP) $@
 
 # A .venv is kept only if it was made here, to the end, by this Python, and still runs.

@@ -6,7 +6,6 @@ from typing import Any
 
 from .design import Cell, Curves, Study, Table, having
 from .grid import Grid, capitalised
-from .problems import Problems
 from .results import Results
 
 _ROWS = frozendict(
@@ -33,7 +32,7 @@ def lay_out(grid: Grid) -> Study:
     budget = _BUDGET if _BUDGET in budgets else budgets[-1]
     cells = _cells(grid, budget, budgets)
     by_size = having(cells, budget=budget)
-    by_budget = sorted(_on(cells, grid.middle), key=lambda cell: cell.fields["budget"])
+    by_budget = sorted(grid.middle.among(cells), key=lambda cell: cell.fields["budget"])
     tables = [
         Table(f"Solved, with a budget of {budget}", by_size, "search", ["solved"], grid.field, charted=True),
         Table(f"Solved, {grid.middle.where}", by_budget, "search", ["solved"], "budget", charted=True),
@@ -41,7 +40,7 @@ def lay_out(grid: Grid) -> Study:
         Table("Expansions", by_size, "search", ["expansions"], grid.field),
         Table("Model calls", by_size, "search", ["calls"], grid.field),
     ]
-    curves = [Curves(capitalised(problems.where), _on(by_size, problems), "search") for problems in grid.sets]
+    curves = [Curves(capitalised(problems.where), problems.among(by_size), "search") for problems in grid.sets]
     family = grid.base.family
     uses_family = grid.is_blocksworld and "policy" not in grid.axes
 
@@ -49,7 +48,7 @@ def lay_out(grid: Grid) -> Study:
         middle = grid.sets.index(grid.middle)
         sentences = []
         for problems in grid.sets[middle : middle + 2]:
-            if claims := _claims(results, _on(by_size, problems)):
+            if claims := _claims(results, problems.among(by_size)):
                 sentences.append(f"{capitalised(problems.where)}, {'; '.join(claims)}.")
         if uses_family and family != "sequence" and having(cells, search="open-loop"):
             sentences.append(
@@ -80,10 +79,6 @@ def _cells(grid: Grid, budget: int, budgets: Sequence[int]) -> list[Cell]:
                 fields = {"search": variant.label(name), problems.field: problems.heading, "budget": spent}
                 cells.append(variant.cell(problems, fields))
     return cells
-
-
-def _on(cells: Sequence[Cell], problems: Problems) -> list[Cell]:
-    return having(cells, **{problems.field: problems.heading})
 
 
 def _claims(results: Results, cells: Sequence[Cell]) -> list[str]:

@@ -101,11 +101,17 @@ def _draw_table(axes: Any, table: Table, results: Results) -> None:
         _draw_lines(axes, table, results)
     else:
         _draw_bars(axes, table, results)
-    if table.cells[0].figures[table.figures[0]].kind == "rate":
+    if table.cells[0].figures[table.figures[0]].kind in ("rate", "share") and _all_shares(table, results):
         _show_as_percentages(axes)
     axes.set_title(printable(table.title), wrap=True)
     axes.grid(axis="y", color=_GRID_COLOUR)
     axes.legend(frameon=False, loc="upper center", bbox_to_anchor=(0.5, -0.12 if table.is_curve else -0.2), ncols=3)
+
+
+def _all_shares(table: Table, results: Results) -> bool:
+    """Say whether every figure lies from 0 to 1. A share of a gap, for one, may be negative."""
+    estimates = [results.plotted(*entry) for row in table.entries.values() for entry in row.values()]
+    return all(0 <= estimate.value <= 1 for estimate in estimates if estimate)
 
 
 def _draw_lines(axes: Any, table: Table, results: Results) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..run.settings import Settings
-from .design import Curves, Study, Table, having
+from .design import Curves, Study, Table
 from .grid import Grid, capitalised
 from .problems import Problems
 
@@ -24,10 +24,7 @@ def lay_out(grid: Grid) -> Study:
         search = variant.settings.search
         cells += [variant.cell(problems, {"run": variant.label(search), "search": search}) for problems in grid.sets]
     tables = [Table(title, cells, "run", [name], grid.field, name in _CHARTED) for name, title in _TITLES.items()]
-    curves = [
-        Curves(capitalised(problems.where), having(cells, **{grid.field: problems.heading}), "run")
-        for problems in grid.sets
-    ]
+    curves = [Curves(capitalised(problems.where), problems.among(cells), "run") for problems in grid.sets]
     return grid.study("custom", "Your own grid", tables, curves=curves)
 
 

@@ -74,7 +74,9 @@ class Cell:
     fields: Mapping[str, Any]
     experiment: Experiment
     figures: Mapping[str, Figure]
-    """The first says whether a problem counts as a success."""
+    """The first says whether a problem counts as a success, unless there is `describe`."""
+    describe: Callable[[int, Row], str] | None = None
+    """Says what was worst in a problem, from its index and its row. The row's `worst` then ranks the problems."""
 
 
 class Entry(NamedTuple):
@@ -128,6 +130,14 @@ class Curves(NamedTuple):
     """The field that names a curve."""
 
 
+class Case(NamedTuple):
+    """A fault that is worth stepping through."""
+
+    words: str
+    command: str
+    """The command line that opens it, if there is one."""
+
+
 class Findings(Protocol):
     """A study's `Results`, as far as this file needs to know them."""
 
@@ -153,6 +163,8 @@ class Study:
     code: Sequence[Path] = ()
     """The files of the user's own puzzle and searches."""
     curves: Sequence[Curves] = ()
+    cases: Callable[[Any], list[Case]] | None = None
+    """Gives the worst cases from its `Results`."""
 
     def conclude(self, results: Findings) -> list[str]:
         """The closing sentences. If a part failed, they say so and compare nothing."""
@@ -171,7 +183,11 @@ class Study:
 
 def _label(field: str, name: Any) -> str:
     """A row's or column's heading. A number alone would not say what it counts."""
-    return name if isinstance(name, str) and not name.isdecimal() else f"{field} {name}"
+    if isinstance(name, float):
+        return f"{field} {name:g}"
+    if isinstance(name, str) and not name.isdecimal():
+        return name
+    return f"{field} {name}"
 
 
 def having(cells: Sequence[Cell], **fields: Any) -> list[Cell]:

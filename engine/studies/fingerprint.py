@@ -2,7 +2,7 @@
 
 import ast
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
@@ -16,32 +16,40 @@ _ENGINE = Path(__file__).parent.parent
 _LANGUAGE_MODEL = "hf:"
 
 
+class Contents:
+    """The code and the models that a study runs, known by their content."""
+
+    def __init__(self, parts: Sequence[tuple[str, str]], code: Sequence[Path]) -> None:
+        shipped = shipped_path("sequence", "policy").parent
+        ours = [*sorted(_ENGINE.rglob("*.py")), *sorted(shipped.glob(f"*{SUFFIX}"))]
+        self.facts: list[tuple[str, object]] = [("blockstep", [version("blockstep"), *map(_digest, ours)])]
+        """Each thing's name and what identifies it. Where a file lies is no part of this."""
+
+        files = {*files_behind(file) for file in code}
+        for role, name in parts:
+            if name.startswith(_LANGUAGE_MODEL):
+                model = name.removeprefix(_LANGUAGE_MODEL)
+                self.facts.append((name, [Path(pretrained.folder_of(model)).name, pretrained.chosen_placement()]))
+                if Path(model).is_dir():  # on the Hub, the commit that names the folder stands for the content
+                    files.update(file.resolve() for file in Path(model).iterdir() if file.is_file())
+            elif look_up(role, name).uses_tokens:
+                self.facts.append((name, facts_behind(role)))
+            elif file := look_up(role, name).file:
+                files.update(files_behind(file))
+        self.times = {file: _change_time(file) for file in files}
+        self.digests = {file: _digest(file) for file in sorted(files)}
+        self.facts += [(file.name, digest) for file, digest in self.digests.items() if file.parent != shipped.resolve()]
+
+
 class Fingerprint:
     """Covers the settings and problems, blockstep's version, engine and models, and the content of the user's parts."""
 
     def __init__(self, study: Study) -> None:
-        shipped = shipped_path("sequence", "policy").parent
-        ours = [*sorted(_ENGINE.rglob("*.py")), *sorted(shipped.glob(f"*{SUFFIX}"))]
-        facts: list[object] = [version("blockstep"), study.experiments, [_digest(file) for file in ours]]
-
-        files: set[Path] = set()
-        for role, name in study.parts:
-            if name.startswith(_LANGUAGE_MODEL):
-                model = name.removeprefix(_LANGUAGE_MODEL)
-                facts += [pretrained.folder_of(model), pretrained.chosen_placement()]
-                if Path(model).is_dir():  # on the Hub, the commit stands for the content
-                    files.update(file.resolve() for file in Path(model).iterdir() if file.is_file())
-            elif look_up(role, name).uses_tokens:
-                facts.append(facts_behind(role))
-            elif file := look_up(role, name).file:
-                files.update(files_behind(file))
-        for file in study.code:
-            files.update(files_behind(file))
-        self._times = {file: _change_time(file) for file in files}
-        self._digests = {file: _digest(file) for file in sorted(files)}
-        facts.append(self._digests)
+        contents = Contents(study.parts, study.code)
+        self._times, self._digests = contents.times, contents.digests
+        facts = [study.experiments, contents.facts, self._digests]
         self.digest = hashlib.sha256(repr(facts).encode(errors="backslashreplace")).hexdigest()
-        self._loaded_again = [file for file in sorted(files) if file.suffix in (".py", SUFFIX)]
+        self._loaded_again = [file for file in self._digests if file.suffix in (".py", SUFFIX)]
 
     def changed_file(self) -> Path | None:
         """A part's code or checkpoint that is no longer what it was. Other files, such as a log, may change."""

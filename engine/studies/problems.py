@@ -1,10 +1,12 @@
 """The sets of problems that a study runs on. Each is small, hashable and cheap to send to a worker."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from ..errors import InputError, Interrupted
 from ..formats.problem_file import load_problem
@@ -14,6 +16,7 @@ from ..puzzle.protocol import Puzzle, State
 from ..puzzle.solving import best_solution
 from ..run.puzzles import DEFAULT_KIND, READERS, RandomProblems
 from ..stopping import Stop
+from .design import Cell, having
 
 OPTIMUM_BLOCKS = 150
 """Above this, proving the optimum could take longer than the study."""
@@ -22,8 +25,26 @@ _PROBLEM_ENDINGS = (".pddl", ".txt", ".fct")
 type Problems = Generated | Listed
 
 
+class _Named(ABC):
+    """How a set of problems is known in a study's cells."""
+
+    @property
+    @abstractmethod
+    def field(self) -> str:
+        """The cell's field that tells this set from the others."""
+
+    @property
+    @abstractmethod
+    def heading(self) -> int | str:
+        """What that field holds."""
+
+    def among(self, cells: Sequence[Cell], **fields: Any) -> list[Cell]:
+        """Give the cells that are on this set, and have these fields."""
+        return having(cells, **{self.field: self.heading}, **fields)
+
+
 @dataclass(frozen=True)
-class Generated:
+class Generated(_Named):
     """The problems of `--random BLOCKS --seed SEED --count COUNT`. For another puzzle, `blocks` is its one size."""
 
     blocks: int
@@ -41,12 +62,10 @@ class Generated:
 
     @property
     def field(self) -> str:
-        """The cell's field that tells this set from the others."""
         return "blocks" if self.kind == DEFAULT_KIND else "puzzle"
 
     @property
     def heading(self) -> int | str:
-        """What that field holds."""
         return self.blocks if self.kind == DEFAULT_KIND else self.kind
 
     @property
@@ -66,16 +85,15 @@ class Generated:
 
 
 @dataclass(frozen=True)
-class Listed:
+class Listed(_Named):
     """Blocksworld problems from files: each one's start, goal and name, as text."""
 
     written: tuple[tuple[str, str, str], ...]
     blocks: int
     """The most in any of them."""
-    heading: int | str = "files"
+    is_one_size: bool = False
 
     kind = DEFAULT_KIND
-    field = "blocks"
     has_truth = True
 
     @classmethod
@@ -92,7 +110,15 @@ class Listed:
 
     @property
     def where(self) -> str:
-        return "on the files" if self.heading == "files" else f"at {self.blocks} blocks"
+        return f"at {self.blocks} blocks" if self.is_one_size else "on the files"
+
+    @property
+    def field(self) -> str:
+        return "blocks"
+
+    @property
+    def heading(self) -> int | str:
+        return self.blocks if self.is_one_size else "files"
 
     def example(self) -> Puzzle:
         return Generated(max(2, self.blocks), 0, 1)[0]
@@ -102,7 +128,7 @@ class Listed:
         groups: dict[int, list[tuple[str, str, str]]] = {}
         for index, written in enumerate(self.written):
             groups.setdefault(self[index].size, []).append(written)
-        return [Listed(tuple(groups[size]), size, heading=size) for size in sorted(groups)]
+        return [Listed(tuple(groups[size]), size, is_one_size=True) for size in sorted(groups)]
 
 
 def read_folder(folder: Path) -> tuple[list[Puzzle], list[str]]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ..wording import count, printable
 from . import intervals
-from .design import Cell, Experiment, Failure, Study
+from .design import Cell, Experiment, Failure, Row, Study
 from .intervals import Estimate
 
 _FAILURES_NAMED = 5
@@ -59,6 +59,10 @@ class Results:
         done, figures = self.done[cell.experiment], self._columns[cell.experiment].get(name)
         return _unknown(done) if figures is None else figures[:done]
 
+    def row(self, cell: Cell, index: int) -> Row:
+        """Give everything that was measured on one problem."""
+        return {name: figures[index] for name, figures in list(self._columns[cell.experiment].items())}
+
     def failures(self, cell: Cell) -> Mapping[int, Failure]:
         """The problems on which a part failed, by index."""
         return self._failures[cell.experiment]
@@ -102,9 +106,13 @@ class Results:
 
     def failures_first(self, cell: Cell) -> list[int]:
         """The problems so far: those on which a part failed, then the other unsuccessful ones, then the rest."""
-        successes = self.column(cell, next(iter(cell.figures.values())).column)
+        if cell.describe:
+            merits = [-badness for badness in self.column(cell, "worst")]
+        else:
+            successes = self.column(cell, next(iter(cell.figures.values())).column)
+            merits = [math.inf if math.isnan(success) else success for success in successes]
         failures = self.failures(cell)
-        return sorted(range(len(successes)), key=lambda index: -1 if index in failures else successes[index])
+        return sorted(range(len(merits)), key=lambda index: -math.inf if index in failures else merits[index])
 
     def record(self, cell: Cell) -> dict[str, Any]:
         """A cell as one flat mapping, for JSON and CSV."""

@@ -1,4 +1,4 @@
-"""Working through a study's chunks, in any number of processes."""
+"""Working through a study's chunks, in this process, in workers or on a cluster."""
 
 import gc
 import io
@@ -13,7 +13,8 @@ from ..collector import rare_collections
 from ..errors import InputError, Interrupted
 from ..stopping import Stop, never
 from ..workers import in_workers
-from .design import Experiment, Failure, chunk_of
+from .cluster import on_cluster
+from .design import Experiment, Failure, Study, chunk_of
 from .journal import Journal
 from .results import Measured, Results
 
@@ -68,6 +69,11 @@ def _measure_in_workers(chunks: list[Chunk], jobs: int, stop: Stop, silent: bool
         raise
 
 
+def _measure_on_cluster(chunks: list[Chunk], study: Study, address: str) -> Generator[Measured]:
+    with on_cluster(measure_chunk, chunks, study, address) as measured:
+        yield from measured
+
+
 def _chunks_left(results: Results) -> list[Chunk]:
     """In an order that fills every cell at the same pace."""
     chunks = [
@@ -84,11 +90,19 @@ def uses_workers(results: Results, jobs: int) -> bool:
 
 
 def sweep(
-    results: Results, jobs: int = 1, journal: Journal | None = None, stop: Stop = never, *, silent: bool = False
+    results: Results,
+    jobs: int = 1,
+    journal: Journal | None = None,
+    stop: Stop = never,
+    *,
+    silent: bool = False,
+    cluster: str | None = None,
 ) -> Generator[None]:
-    """Fill in the results, yielding after each chunk."""
+    """Fill in the results, yielding after each chunk. `cluster` is the address of a Dask scheduler."""
     chunks = _chunks_left(results)
-    if uses_workers(results, jobs):
+    if cluster:
+        measurements = _measure_on_cluster(chunks, results.study, cluster)
+    elif uses_workers(results, jobs):
         measurements = _measure_in_workers(chunks, jobs, stop, silent)
     else:
         measurements = (measure_chunk(chunk, stop) for chunk in chunks)

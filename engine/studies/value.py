@@ -11,7 +11,7 @@ from statistics import fmean
 from ..errors import InputError
 from ..puzzle.protocol import State
 from ..run.driver import Run
-from ..run.parts import Context, default_part, look_up
+from ..run.parts import default_part
 from ..run.queries import estimate
 from ..search.tree import NEVER, Fate, Node
 from ..stopping import Stop
@@ -19,6 +19,7 @@ from . import intervals
 from .design import Cell, Curves, Failure, Figure, Row, Study, Table, having
 from .grid import Grid, capitalised
 from .problems import Problems, true_distance
+from .questioning import Questioned
 from .results import Results
 from .trials import FIGURES, Trials
 
@@ -36,11 +37,11 @@ class Examined(Trials):
     """Trials that also hold the value's estimates up to the truth."""
 
     def measure(self, indices: range, stop: Stop) -> list[Row | Failure]:
-        value = look_up("value", self.settings.value).load(Context(self.settings.seed, stop))
+        value = Questioned("value", self.settings.value, self.settings.seed, stop)
         rows = []
         for run in self.run(indices, stop):
-            run.parts["value"] = value  # loaded once for the whole chunk
-            rows.append(self.row_of(run, stop))
+            with value.for_one_problem() as run.parts["value"]:
+                rows.append(self.row_of(run, stop))
             run.release()
         return rows
 

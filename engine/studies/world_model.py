@@ -74,12 +74,9 @@ class _Model:
         self.replanned = cells(replanners, replans=True)
         self.tables = self._tables(budget)
         self.curves = [
-            Curves(self.prefix + capitalised(problems.where), self._on(self.once + self.replanned, problems), "plan")
+            Curves(self.prefix + capitalised(problems.where), problems.among(self.once + self.replanned), "plan")
             for problems in grid.sets
         ]
-
-    def _on(self, cells: Sequence[Cell], problems: Problems) -> list[Cell]:
-        return having(cells, **{problems.field: problems.heading})
 
     def _tables(self, budget: int) -> list[Table]:
         field = self.grid.field
@@ -90,7 +87,7 @@ class _Model:
         for problems in self.grid.sets:
             title = f"Plans claimed and verified, {problems.where} with a budget of {budget}"
             figures = ["claimed", "solved", "wrong_predictions"]
-            tables.append(Table(title, self._on(self.once, problems), "search", figures))
+            tables.append(Table(title, problems.among(self.once), "search", figures))
         if searches := dict.fromkeys(cell.fields["search"] for cell in self.replanned):
             paired = [*having(self.once + self.replanned, search=search) for search in searches]
             tables.append(Table("Solved, planning once and with MPC", paired, "plan", ["solved"], field, charted=True))
@@ -102,7 +99,7 @@ class _Model:
 
     def _compounding(self, results: Results) -> str:
         middle = self.grid.middle
-        walks = [cell for cell in self._on(self.walks, middle) if results.estimate(cell, "right")]
+        walks = [cell for cell in middle.among(self.walks) if results.estimate(cell, "right")]
         if len(walks) < 2:
             return ""
         names = f"being right after {walks[-1].fields['moves']} moves", "after one"
@@ -123,9 +120,9 @@ class _Model:
     def _replanning(self, results: Results) -> str:
         middle = self.grid.middle
         claims = []
-        for replanned in self._on(self.replanned, middle):
+        for replanned in middle.among(self.replanned):
             search = replanned.fields["search"]
-            (once,) = having(self._on(self.once, middle), search=search)
+            (once,) = middle.among(self.once, search=search)
             claims.append(f"with {search}, {results.versus(replanned, once, ('MPC', 'planning once'))}")
         return f"{capitalised(middle.where)}: {'; '.join(claims)}." if claims else ""
 

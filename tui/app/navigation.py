@@ -66,5 +66,6 @@ class Navigation:
         if isinstance(reopened, Episode):
             self.shell.open(Lab(reopened.setup, reopened))
         elif isinstance(reopened, Run):
+            what = "the run that the cell counted" if reopened.result else "a new run with the part from that cell"
             self._show_run(Session(reopened))
-            self.shell.tell("This is the run that the cell counted. S, then Enter, goes back to the study.")
+            self.shell.tell(f"This is {what}. S, then Enter, goes back to the study.")

@@ -24,7 +24,7 @@ lazy from . import open_app
 _ONLY_FOR = {"correlation": "arithmetic", "selector": "blocks", "blocks": "blocks", "moves": "blocks"}
 _UNUSED_BY = {
     "coverage": ("method", "selector", "duplicates"),
-    "lab": ("problems", "jobs", "json", "csv", "rows", "chart"),
+    "lab": ("problems", "jobs", "dask", "json", "csv", "rows", "chart"),
 }
 
 

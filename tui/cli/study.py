@@ -3,6 +3,7 @@
   algorithms   the same proposer inside each search
   value        how the value decides success
   world-model  searching inside a learned world
+  card         a report card for a value, policy or world, as in --value mine.py
   custom       your own grid, with a row for each combination
 
 In any of them, each search, part and option takes a list, as in --search beam,mcts --width 2,4.
@@ -10,6 +11,7 @@ Ctrl+C keeps the finished work, and the same command carries on from there."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +22,7 @@ from ...engine.run.own_search import load_search
 from ...engine.run.parts import ROLES
 from ...engine.run.puzzles import DEFAULT_KIND
 from ...engine.run.settings import Settings
-from ...engine.studies.catalogue import PRESETS, PROBLEMS
+from ...engine.studies.catalogue import PRESETS, PROBLEMS, Preset
 from ...engine.studies.grid import Grid
 from ...engine.studies.problems import Generated, Listed, Problems, read_folder
 from ...engine.world.state import MAX_BLOCKS
@@ -28,7 +30,10 @@ from ..launch.parser import checked
 from ..launch.problem_arguments import add_puzzle
 from ..launch.run_arguments import named_value, search_name
 from .sweeping import add_sweep_arguments, run_study
+lazy from ...engine.studies.card import layout as card
 
+_CARD = "card"
+_CARD_SIZES = (4, 6, 8)
 _AXES: dict[str, Callable[[str], Any]] = {"search": search_name} | dict.fromkeys(ROLES, str)
 _AXES |= {name: info.parse for name, info in OPTIONS.items() if name != "moves"}
 
@@ -47,11 +52,12 @@ def _sizes(text: str) -> list[int]:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("name", choices=PRESETS, metavar="NAME")
+    parser.add_argument("name", choices=[*PRESETS, _CARD], metavar="NAME")
     add_sweep_arguments(parser)
     parser.add_argument(
         "--curves", type=Path, metavar="FILE", help="also write success against compute, as .csv, .svg or .png"
     )
+    parser.add_argument("--judge", choices=ROLES, help="card: the part that it is for, if you name several")
     parser.add_argument("--family", choices=FAMILY_NAMES, default="sequence", help="the models (default: sequence)")
     parser.add_argument("--traceback", action="store_true", help="print the first traceback if your own part fails")
 
@@ -68,7 +74,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    preset = PRESETS[arguments.name]
+    if arguments.name == _CARD:
+        preset = Preset(_CARD_SIZES, partial(card.lay_out, role=arguments.judge))
+    elif arguments.judge:
+        raise InputError("--judge goes with study card")
+    else:
+        preset = PRESETS[arguments.name]
     axes = _axes(arguments)
     sets, notices = _problems(arguments, preset.sizes)
     grid = Grid(Settings(family=arguments.family, seed=arguments.seed), axes, sets, notices)

@@ -3,6 +3,7 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Generator
 from contextlib import ExitStack, closing, redirect_stdout
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from ...engine.run.options import whole_number
 from ...engine.run.parts import look_up
 from ...engine.signals import STOPS, ending_at_once, handling, interrupt_once
 from ...engine.studies import charts, reports
+from ...engine.studies.cluster import check_cluster
 from ...engine.studies.design import Study, percent
 from ...engine.studies.results import Results
 from ...engine.studies.sweep import Journal, default_jobs, sweep, uses_workers
@@ -36,6 +38,7 @@ def add_sweep_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--jobs", type=checked(whole_number(1, 1024)), metavar="N", help="processes (default: the cores, up to 8)"
     )
+    parser.add_argument("--dask", metavar="ADDRESS", help="send the work to the Dask scheduler at this address")
     parser.add_argument("--json", action="store_true", help="print one line of JSON a cell")
     parser.add_argument("--csv", type=Path, metavar="FILE", help="also write the cells here")
     parser.add_argument("--rows", type=Path, metavar="FILE", help="also write a CSV row for each cell and problem")
@@ -84,6 +87,10 @@ def _write_outputs(results: Results, arguments: Namespace) -> None:
 def run_study(study: Study, arguments: Namespace, *, show_traceback: bool = False) -> int:
     """Run a study, and print and write its results. The status is FAILED if a part failed."""
     _check_outputs(study, arguments)
+    if arguments.dask is not None:
+        if arguments.app or arguments.jobs or not arguments.dask.strip():
+            raise InputError("--dask takes a scheduler's address, and goes with neither --jobs nor --app")
+        check_cluster(study)
     jobs = arguments.jobs or default_jobs()
     for notice in study.notices:
         complain(notice)
@@ -91,12 +98,13 @@ def run_study(study: Study, arguments: Namespace, *, show_traceback: bool = Fals
         app = open_app.default_app()
         app.on_ready_do = lambda: app.navigation.open_study(study, jobs)
         return open_app.show(app)
-    results = _finish(study, jobs)
+    results = _finish(study, jobs, arguments.dask)
     _write_outputs(results, arguments)
     if arguments.json:
         print(*(json.dumps(results.record(cell)) for cell in study.cells), sep="\n")
     else:
         _print(results)
+        _print_cases(results)
     failures = results.failure_sentences()
     if failures and (arguments.json or not sys.stdout.isatty()):  # otherwise they are on the screen already
         complain(failures[0])
@@ -106,7 +114,7 @@ def run_study(study: Study, arguments: Namespace, *, show_traceback: bool = Fals
     return FAILED if failures else OK
 
 
-def _finish(study: Study, jobs: int) -> Results:
+def _finish(study: Study, jobs: int, cluster: str | None) -> Results:
     """Carry on from the journal until every cell is full."""
     with ending_at_once():
         results, journal = Results(study), Journal(study)
@@ -116,11 +124,11 @@ def _finish(study: Study, jobs: int) -> Results:
 
     # The journal is always up to date, so only workers need a tidy end. A user's part may never let a handler run.
     has_slow_part = bool(study.code) or any(look_up(role, name).slow for role, name in study.parts)
-    runs_it_here = has_slow_part and not uses_workers(results, jobs)
+    runs_it_here = has_slow_part and not (cluster or uses_workers(results, jobs))
     on_stop = ending_at_once() if runs_it_here else handling(STOPS, interrupt_once)
     try:
         with on_stop, redirect_stdout(sys.stderr):
-            _sweep_on_show(results, jobs, journal)
+            _show_progress(results, sweep(results, jobs, journal, cluster=cluster))
     except KeyboardInterrupt:
         message = f"stopped at {percent(results.progress)}"
         if journal.is_kept and results.progress > 0:
@@ -133,24 +141,27 @@ def _finish(study: Study, jobs: int) -> Results:
 def _report(results: Results, width: int, plots: bool) -> list[Line]:
     """The tables so far, and the closing sentences once they are full."""
     study, plot_width = results.study, min(width, _WIDEST)
-    lines: list[Line] = [[(study.title, "bold"), (f" · {results.problems_in_words()} · 95% intervals", "dim")], []]
+    lines: list[Line] = [
+        [(printable(study.title), "bold"), (f" · {results.problems_in_words()} · 95% intervals", "dim")],
+        [],
+    ]
     for table in study.tables:
-        lines += [[(table.title, "primary bold")], *table_lines(results, table, width)[0], []]
+        lines += [[(printable(table.title), "primary bold")], *table_lines(results, table, width)[0], []]
         if plots and table.charted:
             lines += [*plot_lines(results, table, plot_width, max(_PLOT_ROWS, len(table.entries) + 1)), []]
     if results.progress == 1:
         for sentence in study.conclude(results):
-            lines += paragraph([(sentence, "")], plot_width)
+            lines += paragraph([(printable(sentence), "")], plot_width)
     return lines
 
 
-def _sweep_on_show(results: Results, jobs: int, journal: Journal) -> None:
+def _show_progress(results: Results, steps: Generator[None]) -> None:
     """Sweep, with live tables if standard error is a terminal."""
     with ExitStack() as stack:
         if sys.stderr.isatty():
             live = stack.enter_context(_live_tables(results))
             live.console.show_cursor()  # a stop may end the process before it could be shown again
-        for _ in stack.enter_context(closing(sweep(results, jobs, journal))):
+        for _ in stack.enter_context(closing(steps)):
             pass
 
 
@@ -172,3 +183,12 @@ def _print(results: Results) -> None:
         return
     for line in _report(results, 10_000, plots=False):
         print("".join(text for text, _ in line).rstrip())
+
+
+def _print_cases(results: Results) -> None:
+    """Print the worst cases. A command is never wrapped, so that it can be copied."""
+    find_cases = results.study.cases
+    if find_cases and (cases := find_cases(results)):
+        print("\nThe worst cases, with the commands that open them")
+        for words, command in cases:
+            print(f" {words}\n   {command or '(this state cannot be typed; --app opens it)'}")

@@ -42,7 +42,7 @@ def table_lines(
     grid, columns = table.entries, table.column_names
     names = [printable(table.row_label(name)) for name in grid]
     labels = 2 + min(_LONGEST_LABEL, max(map(width_of, names)))
-    headings = [table.column_label(column) for column in columns]
+    headings = [printable(table.column_label(column)) for column in columns]
     column_width = max(15, *(2 + len(heading) for heading in headings))
     if not (intervals := labels + column_width * len(columns) <= width):
         column_width = max(6, (width - labels) // len(columns))
@@ -92,7 +92,10 @@ def _bars(results: Results, table: Table, width: int, height: int) -> list[Line]
         )
 
     lines: list[Line] = [
-        [(" " * labels, ""), *(span for name in columns for span in fitted([(table.column_label(name), "dim")], room))]
+        [
+            (" " * labels, ""),
+            *(span for name in columns for span in fitted([(printable(table.column_label(name)), "dim")], room)),
+        ]
     ]
     scales = [scale(column) for column in columns]
     for name, row in grid.items():

@@ -66,4 +66,5 @@ async def test_the_app_names_the_failure(file):
         app.app.navigation.open_study(study, jobs=1)
         screen = " ".join((await app.press("down")).split())
         assert ("part failed" in screen, "ZeroDivisionError" in screen) == (True, True)
-        assert "random-4-0-0" in await app.press("enter")
+        row = next(row for row in (await app.press("enter")).splitlines() if "random-4-0-1" in row)
+        assert ("! part failed" in row, "the value raised Zero" in row, "✗" in row) == (True, True, False)

@@ -1,7 +1,6 @@
 """A study filling in. A cell leads to its problems, and a problem to the very run that was counted."""
 
 import asyncio
-import math
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -25,6 +24,7 @@ from ...panels.status import title_bar
 from ...panels.study import plot_lines, progress_line, table_lines
 from ...session.pace import Pace
 from ...session.study_progress import Visit, start_trackers
+from .problems import problem_line
 lazy from ...dialogs.files import save_as
 
 _REDRAW_SECONDS = 0.25
@@ -102,7 +102,9 @@ class StudyScreen(View[None]):
 
     def _draw_header(self, width: int, height: int) -> Drawing:
         study, pages = self.results.study, range(len(self.results.study.tables))
-        bar = title_bar(study.name, [(f" {study.title} ", "")], None, max(0, width - 3 * len(pages))).lines[0]
+        bar = title_bar(study.name, [(f" {printable(study.title)} ", "")], None, max(0, width - 3 * len(pages))).lines[
+            0
+        ]
         tabs = [
             Button(
                 [(f" {page + 1} ", "chosen" if page == self.visit.page else "dim")],
@@ -125,10 +127,11 @@ class StudyScreen(View[None]):
                 self.action_move(row - visit.row, column - visit.column)
 
         clicks: dict[int, Click] = {row - first + 1: partial(click, row) for row in range(first, len(rows))}
-        problems = f"{max(each.count for each in self.results.done):,} problems a cell"
+        fewest, most = (pick(cell.experiment.count for cell in visit.table.cells) for pick in (min, max))
+        problems = f"{most:,} problems a cell" if fewest == most else f"{fewest:,} to {most:,} problems a cell"
         end = first + height - 1
         subtitle = with_more(problems, first > 0, end < len(rows))
-        return Drawing([heading, *rows[first:end]], visit.table.title, subtitle, clicks)
+        return Drawing([heading, *rows[first:end]], printable(visit.table.title), subtitle, clicks)
 
     def _draw_words(self, width: int, height: int) -> Drawing:
         if self.results.progress < 1:
@@ -142,7 +145,7 @@ class StudyScreen(View[None]):
 
     def _conclusions(self, width: int) -> list[Line]:
         sentences = self.results.study.conclude(self.results) if self.results.progress == 1 else ["Not finished yet."]
-        return [line for sentence in sentences for line in paragraph([(sentence, "")], width)]
+        return [line for sentence in sentences for line in paragraph([(printable(sentence), "")], width)]
 
     def action_move(self, rows: int, columns: int) -> None:
         visit = self.visit
@@ -170,30 +173,16 @@ class StudyScreen(View[None]):
         entry = list(visit.table.entries.values())[visit.row].get(visit.table.column_names[visit.column])
         if entry is None or not (order := results.failures_first(entry.cell)):
             return
-        cell, success = entry.cell, next(iter(entry.cell.figures))
-        shown = [
-            name
-            for name in dict.fromkeys([entry.figure, *cell.figures])
-            if cell.figures[name].kind in ("mean", "ratio")
-        ][:3]
+        cell = entry.cell
 
         def row(place: int) -> Line:
-            index = order[place]
-            mark = (
-                (f"✓ {success} ", "good") if results.for_problem(cell, success, index) else (f"✗ not {success} ", "bad")
-            )
-            figures = [(name, results.for_problem(cell, name, index)) for name in shown]
-            details = "".join(
-                f"  {name.replace('_', ' ')} {round(number, 2):g}" for name, number in figures if not math.isnan(number)
-            )
-            return [
-                (mark[0].ljust(len(success) + 8), mark[1]),
-                (printable(cell.experiment.label(index)).ljust(18), ""),
-                (details, "dim"),
-            ]
+            return problem_line(results, entry, order[place])
 
         row_name, column_name = list(visit.table.entries)[visit.row], visit.table.column_names[visit.column]
-        title = f"{visit.table.row_label(row_name)} · {visit.table.column_label(column_name)} · failures first"
+        first = "worst" if cell.describe else "failures"
+        title = printable(
+            f"{visit.table.row_label(row_name)} · {visit.table.column_label(column_name)} · {first} first"
+        )
         self.shell.ask(LongMenu(title, len(order), row), lambda place: self._open(cell, order[place]))
 
     def _open(self, cell: Cell, index: int) -> None:
