@@ -1,6 +1,6 @@
 """The migration for run files of rules 1: the searches as they behaved then.
 
-Opening a run file replays its search, so the search must take the steps that it took when the file was written.
+Opening a file of format 1, or going on from any file, replays its search, which must take the steps that it took then.
 Under rules 1, most searches ignored the depth limit. Gumbel search did not look for a goal among its new nodes,
 rounded up when halving, did not keep to its count of simulations, and stretched any spread of Q to the whole range.
 """
@@ -59,14 +59,14 @@ def _open_loop(task: Task) -> Steps[Outcome]:
     return (yield from play(_at_any_depth(task), root, plan, "The policy wrote"))
 
 
-class _GumbelWithoutFloor(Gumbel):
+class GumbelWithoutFloor(Gumbel):
     def spread(self, low: float, high: float) -> float:
         return (high - low) or 1
 
 
 def _gumbel(task: Task) -> Steps[Outcome]:
     assert task.options.gamma is not None
-    rule = _GumbelWithoutFloor(task.options.gamma)
+    rule = GumbelWithoutFloor(task.options.gamma)
     rng = random.Random(f"gumbel|{task.seed}")
     root = task.tree.root(task.start)
     yield Started(root, task.executed, rule)

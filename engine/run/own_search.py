@@ -67,7 +67,7 @@ def load_search(name: str) -> str:
         info,
         run=partial(_supervise, info.run, tuple(declared)),
         options=tuple(dict.fromkeys([*declared, *info.options])),
-        own_options=frozendict({option: _option_info(option, each) for option, each in declared.items()}),
+        own_options=frozendict({option: describe_option(option, each) for option, each in declared.items()}),
         own_defaults=frozendict({option: each.default for option, each in declared.items()}),
         can_be_inner=False,
         file=place.path,
@@ -111,7 +111,7 @@ def _declared_options(name: str, function: Function) -> dict[str, Option]:
     return declared
 
 
-def _option_info(name: str, option: Option) -> OptionInfo:
+def describe_option(name: str, option: Option) -> OptionInfo:
     default = option.default
     parse: Parser
     offers: Sequence[object]

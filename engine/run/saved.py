@@ -1,4 +1,4 @@
-"""Run files. Opening one replays the search on the stored outputs, so it needs no model and can go on from there."""
+"""Run files. One holds the whole run, so it opens without any search or model, and can go on from there."""
 
 import json
 from collections.abc import Mapping
@@ -10,8 +10,8 @@ from ..collector import rare_collections
 from ..errors import InputError
 from ..formats.files import read_text, write_atomically
 from ..formats.problem_file import naming
+from ..guides.user_code import place_of
 from ..puzzle.protocol import Move, Puzzle, State
-from ..search.events import Phase
 from ..search.task import Options, Reason
 from .answers import Edits
 from .driver import RULES, Run
@@ -19,16 +19,17 @@ from .own_puzzle import check_savable
 from .own_search import search_for
 from .parts import FAMILIES, NO_WATCHER, ROLES, SAVED, named_by_file
 from .puzzles import DEFAULT_KIND, reader_for
+from .searches import SEARCHES
 from .settings import Settings
-from .tape import Tape, read_state, read_value, write_state, write_tape, write_value
+from .stored.columns import DAMAGE, damaged
+from .stored.run import ChangedPuzzleError, StoredRun, checksum, write_run
+from .stored.search import NOT_LOADED, add_described_search, describe_search
+from .tape import Document, Tape, read_state, read_value, replay, write_state, write_value
 from .transcripts import read_exchanges, write_exchanges
 
-FORMAT = 1
+FORMAT = 2
 MAX_RUN_BYTES = 2**30
-_DAMAGE = (LookupError, TypeError, ValueError, AttributeError, OverflowError, AssertionError)
-"""What reading a value of the wrong shape can raise. InputError is a ValueError."""
 
-type Document = dict[str, Any]
 type Predictions = Mapping[tuple[State, Move], State]
 
 
@@ -46,7 +47,8 @@ def save_run(path: Path, run: Run, watched: Predictions | None = None) -> None:
     start, goal = run.problem.written()
     names = {role: run.settings.part(role).removeprefix(f"{SAVED}:") for role in (*ROLES, "watch")}
     names |= {role: f"given {role}" for role in run.given}
-    result = run.result
+    search = names["search"] = run.settings.search.removesuffix(NOT_LOADED)
+    result = None if run.result and run.result.reason is Reason.STUCK else run.result
     document = {
         "blockstep": "run",
         "format": FORMAT,
@@ -58,18 +60,21 @@ def save_run(path: Path, run: Run, watched: Predictions | None = None) -> None:
             "values": [[write_state(state), write_value(value)] for state, value in run.edits.values.items()],
         },
         "result": result and {"reason": result.reason, "detail": result.detail, "plan": result.plan},
-        "steps": len(run.timeline.step_ends),
         "seconds": run.seconds,
-        "calls": run.answerer.calls,
-        "events": [(event.phase, event.node.id) for event in run.timeline.events],
-        "outputs": write_tape(run.answerer.outputs),
         "watched": [[state, move, write_state(predicted)] for (state, move), predicted in (watched or {}).items()],
     }
     if run.meter.tokens:
         document["tokens"] = run.meter.tokens
     if exchanges := {role: write_exchanges(kept) for role in ROLES if (kept := run.exchanges(role))}:
         document["exchanges"] = exchanges
-    write_atomically(path, json.dumps(document, separators=(",", ":"), allow_nan=False) + "\n")
+    if place_of(search):
+        document["search"] = describe_search(run.settings)
+    document["run"] = write_run(run)
+    document["checksum"] = _checksum(document)
+    text = json.dumps(document, separators=(",", ":"), allow_nan=False) + "\n"
+    if len(text) > MAX_RUN_BYTES:
+        raise InputError(f"the run would take {len(text) / 2**30:.1f} GB, and a run file can have at most 1 GB")
+    write_atomically(path, text)
 
 
 @rare_collections()
@@ -82,20 +87,45 @@ def load_run(path: Path, parts: Mapping[str, str] | None = None) -> SavedRun:
         document = _read_document(path)
         try:
             problem = _problem(document["problem"], (parts or {}).get("puzzle"))
-            settings = _settings(document["settings"], parts or {})
+            settings = _settings(document, parts or {})
         except InputError:
             raise
-        except _DAMAGE as error:
-            raise _damaged(error) from None
+        except DAMAGE as error:
+            raise damaged(error) from None
         try:
-            return SavedRun(_replay(document, problem, settings), _watched(document["watched"], problem))
-        except _DAMAGE as error:
-            raise _damaged(error) from None
+            return SavedRun(_run(document, problem, settings), _watched(document["watched"], problem))
+        except ChangedPuzzleError:
+            raise
+        except DAMAGE as error:
+            raise damaged(error) from None
 
 
-def _damaged(error: Exception) -> InputError:
-    cause = str(error) if isinstance(error, ValueError) else f"{type(error).__name__}: {error}"
-    return InputError(f"the run file is damaged: {cause[:120]}")
+def _run(document: Document, problem: Puzzle, settings: Settings) -> Run:
+    edits = _edits(document["edits"], problem)
+    if document["format"] == 1:
+        tape = Tape(document["outputs"])
+        run = Run(problem, settings, earlier=tape, edits=edits, rules=document["rules"])
+        _restore_talk(run, document)
+        replay(run, tape, document)
+    elif document["checksum"] == _checksum(document):
+        run = StoredRun(document["run"], problem, settings, edits, document["rules"])
+        _restore_talk(run, document)
+    else:
+        raise ValueError("its contents do not match its checksum")
+    run.seconds = float(document["seconds"])
+    return run
+
+
+def _restore_talk(run: Run, document: Document) -> None:
+    """Give the run the tokens that it spent, and its exchanges with language models."""
+    run.meter.tokens = max(0, int(document.get("tokens", 0)))
+    for role, stored in document.get("exchanges", {}).items():
+        run.earlier_exchanges[role] = read_exchanges(run.problem, stored)
+
+
+def _checksum(document: Document) -> int:
+    """Most of a run is read only when it is looked at, so this is what finds damage at once."""
+    return checksum([document["problem"]["start"], document["problem"]["goal"], document["run"]])
 
 
 def _read_document(path: Path) -> Document:
@@ -105,10 +135,8 @@ def _read_document(path: Path) -> Document:
         raise InputError(f"the run file is damaged or cut short: {error}") from None
     if not isinstance(document, dict) or document.get("blockstep") != "run":
         raise InputError("this is JSON, but not a blockstep run")
-    if (version := document.get("format")) != FORMAT:
-        raise InputError(
-            f"the run has format {repr(version)[:20]}; this blockstep reads format {FORMAT}, so upgrade it"
-        )
+    if (version := document.get("format")) not in range(1, FORMAT + 1):
+        raise InputError(f"the run has format {repr(version)[:20]}; this blockstep reads up to {FORMAT}, so upgrade it")
     if (rules := document.setdefault("rules", 1)) not in range(1, RULES + 1):
         raise InputError(f"the run has rules {repr(rules)[:20]}; this blockstep knows up to {RULES}, so upgrade it")
     return document
@@ -119,16 +147,19 @@ def _problem(stored: Document, named_again: str | None) -> Puzzle:
     return reader(stored["start"], stored["goal"], str(stored["name"]))
 
 
-def _settings(stored: Document, parts: Mapping[str, str]) -> Settings:
+def _settings(document: Document, parts: Mapping[str, str]) -> Settings:
+    stored = document["settings"]
     names = {role: named_by_file(role, stored[role]) for role in ROLES}
     names["watch"] = NO_WATCHER if stored["watch"] == NO_WATCHER else named_by_file("world", stored["watch"])
     if "world" in parts and (parts["world"] == "simulator") != (names["world"] == "simulator"):
         raise InputError("a saved run cannot change between the simulator and a world model")
-    # The replay does not need the family, which only says what `auto` would stand for from here on.
+    # Opening does not need the family, which only says what `auto` would stand for from here on.
     family = stored["family"] if stored["family"] in FAMILIES else Settings.family
     options = Options(**stored["options"])
     names |= {role: parts[role] for role in names if role in parts}
     search = search_for(stored["search"], parts.get("search"))
+    if place_of(search) and search not in SEARCHES and "search" in document:
+        search = add_described_search(search, document["search"])
     return Settings(search, seed=int(stored["seed"]), family=family, options=options, **names)
 
 
@@ -145,40 +176,3 @@ def _watched(stored: list[Any], problem: Puzzle) -> Predictions:
         (read_state(problem, state), problem.move_from(move)): read_state(problem, predicted)
         for state, move, predicted in stored
     }
-
-
-def _replay(document: Document, problem: Puzzle, settings: Settings) -> Run:
-    """Run the search on the stored outputs, checking each event against the stored one."""
-    tape = Tape(document["outputs"])
-    run = Run(problem, settings, earlier=tape, edits=_edits(document["edits"], problem), rules=document["rules"])
-    run.meter.tokens = max(0, int(document.get("tokens", 0)))
-    for role, stored in document.get("exchanges", {}).items():
-        run.earlier_exchanges[role] = read_exchanges(problem, stored)
-    events, result = document["events"], document["result"]
-    for number, (phase, node) in enumerate(events):
-        if phase == Phase.END:
-            run.seconds = float(document["seconds"])
-            if result["reason"] in (Reason.TIME, Reason.TOKENS, Reason.PART):
-                _end_from_outside(run, document)
-                continue
-        event = next(run, None)
-        if event is None or event.phase != phase or event.node.id != node:
-            raise ValueError(f"event {number:,} does not follow from the outputs before it")
-
-    stored_reason = result["reason"] if result else None
-    replayed_reason = run.result.reason if run.result else None
-    if not events or replayed_reason != stored_reason:
-        raise ValueError("its result does not follow from its events")
-    if len(run.timeline.step_ends) < document["steps"]:
-        run.advance()  # to the end of the step
-    tape.playing = False
-    run.seconds = float(document["seconds"])
-    return run
-
-
-def _end_from_outside(run: Run, document: Document) -> None:
-    """End the replay as the run ended: by a limit or a failed part, which the search itself did not choose."""
-    if len(run.timeline.step_ends) < document["steps"] - 1:
-        run.advance()  # to the end of the step
-    run.answerer.calls.update({role: int(document["calls"][role]) for role in ROLES})
-    run.end(Reason(document["result"]["reason"]), str(document["result"]["detail"]))

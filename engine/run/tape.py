@@ -1,4 +1,4 @@
-"""The parts' outputs as JSON values, in the order in which the search first asked for them.
+"""Run files of format 1. They hold only the parts' outputs, in the order first asked, so the search is replayed.
 
 The questions are left out: a search that is given the same answers asks the same questions.
 """
@@ -11,7 +11,13 @@ from typing import Any
 from ..guides.priors import Priors
 from ..guides.protocols import Unreadable
 from ..puzzle.protocol import Puzzle, State
-from .answers import KINDS, Outputs
+from ..search.events import Phase
+from ..search.task import Reason
+from .answers import KINDS
+from .driver import Run
+from .parts import ROLES
+
+type Document = dict[str, Any]
 
 
 def write_state(state: State) -> Any:
@@ -35,10 +41,6 @@ def read_value(stored: Any) -> float:
     return float(stored)
 
 
-def write_tape(outputs: Outputs) -> dict[str, list[Any]]:
-    return {kind: [_write(kind, answer) for answer in answers.values()] for kind, answers in outputs.items()}
-
-
 class Tape:
     """A saved run's outputs. While it is playing, it answers every question with the next output of that kind."""
 
@@ -52,18 +54,6 @@ class Tape:
             return {}
         left = self._left[kind]
         return {question: _read(problem, kind, question, left.popleft()) for question in questions}
-
-
-def _write(kind: str, answer: Any) -> Any:
-    match kind:
-        case "policy":
-            return answer.order.tolist(), answer.probabilities.tolist(), answer.legal_mass
-        case "value":
-            return write_value(answer)
-        case "world":
-            return write_state(answer)
-        case _:
-            return answer
 
 
 def _read(problem: Puzzle, kind: str, question: Any, stored: Any) -> Any:
@@ -90,3 +80,33 @@ def _read_priors(problem: Puzzle, state: State, stored: Any) -> Priors:
     if not fits:
         raise ValueError("a policy's output does not fit its state")
     return Priors(problem, state, order, probabilities, legal_mass)
+
+
+def replay(run: Run, tape: Tape, document: Document) -> None:
+    """Advance a new run that draws on the tape, checking each event against the stored one."""
+    events, result = document["events"], document["result"]
+    for number, (phase, node) in enumerate(events):
+        if phase == Phase.END:
+            run.seconds = float(document["seconds"])
+            if result["reason"] in (Reason.TIME, Reason.TOKENS, Reason.PART):
+                _end_from_outside(run, document)
+                continue
+        event = next(run, None)
+        if event is None or event.phase != phase or event.node.id != node:
+            raise ValueError(f"event {number:,} does not follow from the outputs before it")
+
+    stored_reason = result["reason"] if result else None
+    replayed_reason = run.result.reason if run.result else None
+    if not events or replayed_reason != stored_reason:
+        raise ValueError("its result does not follow from its events")
+    if len(run.timeline.step_ends) < document["steps"]:
+        run.advance()  # to the end of the step
+    tape.playing = False
+
+
+def _end_from_outside(run: Run, document: Document) -> None:
+    """End the replay as the run ended: by a limit or a failed part, which the search itself did not choose."""
+    if len(run.timeline.step_ends) < document["steps"] - 1:
+        run.advance()  # to the end of the step
+    run.answerer.calls.update({role: int(document["calls"][role]) for role in ROLES})
+    run.end(Reason(document["result"]["reason"]), str(document["result"]["detail"]))

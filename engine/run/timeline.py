@@ -3,7 +3,7 @@
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..search.events import Event, Phase, Started
 from ..search.frontier import Frontier, RootAlone
@@ -21,17 +21,18 @@ class Counters(NamedTuple):
 class History[T]:
     """The values that something has had."""
 
-    def __init__(self) -> None:
-        self._times = array("i")
-        self._values: list[T] = []
+    def __init__(self, times: Iterable[int] = (), values: Any = None) -> None:
+        """`values` is a list, or acts as one."""
+        self.times = array("i", times)
+        self.values: list[T] = [] if values is None else values
 
     def set(self, when: int, value: T) -> None:
-        self._values.append(value)  # first, so that a reader on another thread never finds a time without a value
-        self._times.append(when)
+        self.values.append(value)  # first, so that a reader on another thread never finds a time without a value
+        self.times.append(when)
 
     def at(self, when: int, since: int = 0) -> T | None:
-        index = bisect_right(self._times, when)
-        return self._values[index - 1] if index and self._times[index - 1] >= since else None
+        index = bisect_right(self.times, when)
+        return self.values[index - 1] if index and self.times[index - 1] >= since else None
 
 
 class Timeline:
@@ -42,12 +43,17 @@ class Timeline:
         self.trees: History[Started] = History()
         self.step_ends = array("i")
         """The time of each step's last event. Step 0 is the start."""
-        self._counters = array("i")
+        self.all_counters = array("i")
+        """Each event's `Counters`, end to end."""
+
+    def become(self, other: Timeline) -> None:
+        """Take on all that another timeline holds, for those who already hold this one."""
+        vars(self).update(vars(other))
 
     def record(self, event: Event, counters: Iterable[int]) -> None:
         if isinstance(event, Started):
             self.trees.set(len(self.events), event)
-        self._counters.extend(counters)
+        self.all_counters.extend(counters)
         self.events.append(event)
 
     def end_step(self) -> None:
@@ -63,7 +69,7 @@ class Timeline:
 
     def counters(self, when: int) -> Counters:
         width = len(Counters._fields)
-        return Counters(*self._counters[when * width : (when + 1) * width])
+        return Counters(*self.all_counters[when * width : (when + 1) * width])
 
     def step_at(self, when: int) -> int:
         """The step that this event belongs to."""

@@ -27,7 +27,7 @@ class Chose(Event):
 
 
 @dataclass(frozen=True, slots=True)
-class _Listing:
+class Listing:
     ranked: Sequence[tuple[Node, float]]
     score_name: str
 
@@ -44,7 +44,7 @@ def frontier(heading: str, scores: Mapping[Node, float], *, highest_first: bool 
     """Give the message that lists these nodes in the Frontier panel, from the next event on."""
     ranked = [(node, float(score)) for node, score in scores.items()]
     ranked.sort(key=itemgetter(1), reverse=highest_first)
-    return FrontierChanged(_Listing(ranked, str(heading)))
+    return FrontierChanged(Listing(ranked, str(heading)))
 
 
 class ScoreTable:
@@ -80,6 +80,9 @@ class ScoreTable:
 
     def edges(self, node: Node, when: int) -> Iterator[Edge]:
         return iter(self._edges_at(node, when))
+
+    def times_noted(self, node: Node) -> list[int]:
+        return [when for when, _ in self._noted.get(node, [])]
 
     def _edges_at(self, node: Node, when: int) -> list[Edge]:
         history = self._noted.get(node, [])
