@@ -24,8 +24,9 @@ def _own_environment(tmp_path, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def _forget_own_searches():
+    ours = set(SEARCHES)
     yield
-    for name in [name for name, info in SEARCHES.items() if info.file]:
+    for name in SEARCHES.keys() - ours:
         del SEARCHES[name]
 
 

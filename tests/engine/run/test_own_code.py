@@ -95,8 +95,8 @@ def test_a_run_file_loads_nothing_until_it_is_named_again(tmp_path):
     del SEARCHES[CLIMB]
     with pytest.raises(InputError, match="add --puzzle"):
         load_run(path, {"search": CLIMB})
-    with pytest.raises(InputError, match="add --search"):
-        load_run(path, {"puzzle": JUGS})
+    assert load_run(path, {"puzzle": JUGS}).run.result == run.result
+    assert CLIMB not in SEARCHES
     reopened = load_run(path, {"puzzle": JUGS, "search": CLIMB}).run
     assert (reopened.result.summary(), reopened.settings.option("trust")) == (run.result.summary(), 2)
 
