@@ -105,6 +105,8 @@ def _parsed(text: str, first_line: int) -> Any:
 
 def _entry(record: dict[str, Any], number: int, question: Question | None) -> Entry:
     name = record.get("instance_id")
+    if isinstance(name, float) and name.is_integer():  # as a data frame writes it
+        name = int(name)
     if not isinstance(name, str | int):
         name = f"#{number}"
     published = record.get("llm_correct", record.get("correct"))

@@ -12,7 +12,7 @@ from ..world.state import Block
 
 @cache
 def wordings() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("wordings.toml").read_text())
+    return tomllib.loads(Path(__file__).with_name("wordings.toml").read_text(encoding="utf-8"))
 
 
 def either(patterns: Iterable[str]) -> str:

@@ -22,7 +22,7 @@ _NOTE = re.compile(
     r"|goal|thought|observation|conditions?)\b[^:.]{0,20}:"
 )
 _LEAD_IN = re.compile(
-    rf"[\s,\[✓✔✅]*(?:(?:and|first(?:ly)?|second|third|lastly|{english.LATER}|so|step \d+|\d+[.)]|action)[,:]? )*"
+    rf"[\s,\[✓✔✅]*(?:(?:and|first(?:ly)?|second|third|lastly|{english.LATER}|so|step \d+|\d+[.)]?|action)[,:]? )*"
     r"(?P<subject>(?:(?:we|i|you)(?:'ll| will| then| first| now)*|let's|let me) "
     r"(?P<modal>(?:can|must|should|need to|have to) (?:now |then |first )?)?)?"
     r"(?:(?:perform|apply|execute|use|do) (?:the )?(?:action )?)?"
@@ -31,7 +31,8 @@ _NEXT_CLAUSE = re.compile(r"[.!?;:|,—–]\s*|\s(?:-+|-?>|=>)\s|→|\s(?=(?:and
 _GOES_ON = re.compile(r" ?(?:[,;→]|-?>|=>|and\b|then\b|\d+[.)]|(?=\())\s*")
 _HARMLESS = re.compile(
     r"$|\s*[^\w\s]| (?:to|so|since|because|as|which|that|in|with|using|while|for|next to|beside|making|leaving"
-    r"|\w+ing|\w+ly|first|now|again|last|after|once|somewhere|and (?:now|the hand|your|my|it|this|you))\b"
+    r"|\w+ing|\w+ly|first|now|again|last|after|once|somewhere|on(?:to)? (?:an?|the|any) (?:empty|free|open) \w+"
+    r"|and (?:now|the hand|your|my|it|this|you))\b"
 )
 _WITHDRAWS = re.compile(
     r"\b(?:wrong|incorrect|invalid|illegal|mistake|oops|wait|skip|skipped|optional|unnecessary|redundant|impossible"
@@ -44,6 +45,7 @@ _IS_RULED_OUT = re.compile(
 """These words make the step before them the subject of a sentence that rejects it."""
 _REPEATS = re.compile(r"^\W*or\b|\btwice\b|\b\d+ times\b|[x×] ?\d+\W*$|^[ ,]*(?:if|unless)\b")
 _DENIES = re.compile(r"\b(?:cannot|never|\w+n't|not(?! clear| on)|if|would|unless|without|avoid|example|e\.g)\b")
+_TERSE = re.compile(r"\w+(?<!s)(?: \w+){1,4}\W*$")
 _VERB_CELL = re.compile(r"[\w-]+(?: up| down)? \|")
 _NEARBY = 300
 
@@ -142,7 +144,7 @@ def _find_steps(row: Row, phrases: PhraseReader) -> None:
         if end is not None:
             sentence_start = end
             link = _GOES_ON.match(text, end)
-            if link and (text[end - 1] == ")" or not text.startswith("(", link.end())):
+            if link and row.steps and (row.steps[-1].said.startswith("(") or not text.startswith("(", link.end())):
                 position = link.end()
                 continue
         boundary = _NEXT_CLAUSE.search(text, end or position + 1)
@@ -167,7 +169,7 @@ def _take_clause(row: Row, start: int, before: str, is_gloss: bool, phrases: Phr
         if row.steps and not is_gloss and _is_unread_step(text, lead_in, phrases):
             row.steps.append(unreadable_step(text[start : start + _NEARBY], row.number))
         return None
-    if _IS_RULED_OUT.match(text, phrase.end):
+    if _IS_RULED_OUT.match(text, phrase.end) or (lead_in["subject"] and text.startswith(" later", phrase.end)):
         return None
     is_aside = row.steps and (lead_in["modal"] or (is_gloss and "," in before))
     if is_aside or _DENIES.search(before):
@@ -207,7 +209,9 @@ def _check_remark(row: Row, remark: str, phrases: PhraseReader) -> None:
             return
         rest = remark[lead_in.end() :]
         says_then = re.search(r"\b(?:and|then)\b", remark[: lead_in.end()])
-        is_clear = not says_then or english.STATES.search(rest) or not rest.strip(" .")
+        is_terse = link[0].strip() in (",", ";") and _TERSE.match(rest) and not _HARMLESS.match(f" {rest}")
+        may_be_a_step = says_then or (is_terse and phrases.names_a_block(rest))
+        is_clear = not may_be_a_step or english.STATES.search(rest) or not rest.strip(" .")
     else:
         is_clear = bool(_HARMLESS.match(remark)) and not re.match(r" (?:after|once) \w+ing", remark)
     if not is_clear or _REPEATS.search(remark):

@@ -22,6 +22,8 @@ _PARTICLES = re.compile(r"(?: (?:up|down|back|again|aside)\b)*")
 _AFTER_A = re.compile(r" (?!(?:from|off|on|onto|to|up|down|back|and|then|since|because|so|which|with|is|\w)\b)[a-z]")
 """What follows `a` where it is the article, and no block's name."""
 _NOT_NAMES = frozenset({"another", "any", "other", "each", "some", "one", "top", "clear", "same", "next", "that"})
+_WORD = re.compile(r"[\w-]+")
+_ARTICLE = re.compile(r"\ba(?= [a-z]{3})")
 _OPENING = re.compile(r"(?: action)?(?: ?(?P<call>\() ?|: | (?:on|to|with) (?=object)| )")
 
 
@@ -92,6 +94,11 @@ class PhraseReader:
             end, is_formal = end + 1, False
         role = next(role for role, words in verb.groupdict().items() if words and role not in ("bracket", "particle"))
         places, end = self._places(text, end, takes_a_bare_name=role not in ("lift", "drop", "move"))
+        if not places and role in ("stack", "drop", "move") and text.startswith(" (", end):  # as in "stack a (on b)"
+            inside = " " + text[end + 2 : end + 200].partition(")")[0]
+            places, length = self._places(inside, 0, takes_a_bare_name=False)
+            if places:
+                end += length + 2
         particles = _PARTICLES.match(text, end)
         assert particles is not None
         end = particles.end()
@@ -131,7 +138,8 @@ class PhraseReader:
         return None
 
     def names_a_block(self, text: str) -> bool:
-        words = re.findall(r"[\w-]+", re.sub(r"\ba(?= [a-z]{3})", "", text))
+        words = _WORD.findall(_ARTICLE.sub("", text))
+        words += [*re.split("[-_]", word) for word in words if "_" in word or "-" in word]
         return any(word in self.vocabulary.blocks or word in self.vocabulary.other_names for word in words)
 
     def _name(self, text: str, start: int) -> tuple[Spot, int] | None:

@@ -29,8 +29,8 @@ _TYPOGRAPHY = str.maketrans("‐−‘’“”\r\f\v\u2028\u2029", "--''\"\"\n\
 _LONG_COMMENTS = {"<think>": "</think>", "<thinking>": "</thinking>", "<!--": "-->", "/*": "*/"}
 _LONG_COMMENT = re.compile(r"<think>|<thinking>|<!--|(?<!\S)/\*")
 _WRAPPED = re.compile(r"\(\s*+([\w-]++)[\w \t-]*+\n[\w\s-]*+\)")
-_MARKUP = re.compile(r"\\(?=[-_()\[\].*])|</?(?:li|ol|ul|p|b|code|pre|br)>")
-"""Markdown's escapes, and the HTML tags that it may hold."""
+_MARKUP = re.compile(r"\\(?=[-_()\[\].*])|</?(?:li|ol|ul|p|b|code|pre|br)>|\x1b\[[\d;]*m")
+"""Markdown's escapes, the HTML tags that it may hold, and a terminal's colours."""
 _FILLED_LINE = re.compile(r"^[ \t]*+[^\s;].*", re.MULTILINE)
 
 
@@ -46,7 +46,8 @@ def read_plan(text: str, vocabulary: Vocabulary) -> WrittenPlan:
     if vocabulary.is_english and len(text) <= MAX_WORDED:
         text = _before_another_problem(text)
         rows = read_rows(text, phrases)
-        if (_count_in_words(rows) or not _count_in_brackets(rows)) and (plan := _read_words(rows, phrases)):
+        is_a_list_of_calls = any(row.style for row in rows) and not _count_in_brackets(rows)
+        if (_count_in_words(rows) or is_a_list_of_calls) and (plan := _read_words(rows, phrases)):
             return plan
     try:
         return _read_actions(text, vocabulary)
@@ -56,7 +57,8 @@ def read_plan(text: str, vocabulary: Vocabulary) -> WrittenPlan:
         rows = read_rows(text, phrases)
         # A list of actions with a stray step in words stays refused.
         is_in_words = _count_in_words(rows) >= max(1, _count_in_brackets(rows))
-        if is_in_words and (plan := _read_words(rows, phrases)):
+        is_in_calls = vocabulary.is_english and not _count_in_brackets(rows) and '":' not in text
+        if (is_in_words or is_in_calls) and (plan := _read_words(rows, phrases)):
             return plan
         if isinstance(error, NoPlanError) and any(_may_be_a_step(row, phrases) for row in rows):
             raise NoStepsError(str(error)) from None

@@ -33,6 +33,10 @@ _TAKES_BACK = re.compile(
     r"\b(?:oops|wait[,.!]|scratch that|skip this|(?:this|that)(?: step)?(?: i|')s (?:wrong|incorrect))"
 )
 _OFFERS_ANOTHER = re.compile(r"\b(?:alternative\w*|another|option|example|either|rejected|plan [a-c1-3])\b|^or\b")
+_DISOWNS = re.compile(
+    r"\b(?:(?:wrong|incorrect|invalid|rejected) (?:plan|sequence)|rejected|discarded|that does(?: not|n't) work):?$"
+)
+_RECANTS = re.compile(r"^actually\b.*\b(?:step \d|wrong)|\b(?:ignore|disregard) (?:the|that|this|my) (?:\w+ )?plan")
 _THE_REST = re.compile(r"\b(?:rest|remaining|continu\w+|further|additional|more|next)\b")
 _MAY_CORRECT = re.compile(r"step|oops|scratch|correction|meant|second thought|revers|repeat|undo|twice")
 
@@ -87,7 +91,7 @@ def _joined(parts: list[Readings], place: Row) -> Readings:
 def plan_in_words(rows: list[Row], phrases: PhraseReader) -> WrittenPlan | None:
     lists, after = _find_lists(rows, phrases)
     # A list in which no step names a block only repeats the rules.
-    lists = [each for each in lists if not all(map(_is_general, each.steps))] or [
+    lists = [each for each in lists if not _states_rules(each)] or [
         each for each in lists if each.first.style or not each.is_prose
     ][-1:]
     if not lists:
@@ -108,7 +112,11 @@ def plan_in_words(rows: list[Row], phrases: PhraseReader) -> WrittenPlan | None:
         raise refusal(chosen.first.number, chosen.first.text, 'begins one list of many; put "Final plan:" before one')
     if row := chosen.out_of_order:
         raise refusal(row.number, row.text, "is numbered out of order; keep one list, with rising numbers")
-    _check_corrections([*each.before for each in lists if each.first.number > chosen.last.number] + after)
+    if _DISOWNS.search(chosen.introduction):
+        raise refusal(chosen.first.number, chosen.introduction, "comes before the steps, so they may not be the plan")
+    later_rows = [*each.before for each in lists if each.first.number > chosen.last.number]
+    _check_corrections(later_rows + after)
+    _check_ending(after, phrases)
     return WrittenPlan(readings[0], notices, rivals=tuple(readings[1:]))
 
 
@@ -116,10 +124,27 @@ def _is_general(step: Step) -> bool:
     return step.deed is None or step.deed.is_vague or step.deed.block in ("x", "y")
 
 
+def _states_rules(steps: _List) -> bool:
+    return all(map(_is_general, steps.steps)) and any(step.deed for step in steps.steps)
+
+
 def _check_corrections(rows: list[Row]) -> None:
     for row in rows:
-        if _MAY_CORRECT.search(row.text) and english.CORRECTS.search(row.text) and not english.OFFERS.match(row.text):
+        corrects = _MAY_CORRECT.search(row.text) and english.CORRECTS.search(row.text)
+        if (corrects or _RECANTS.search(row.text)) and not english.OFFERS.match(row.text):
             raise refusal(row.number, row.text, "may change the plan; write the whole plan as it should be")
+
+
+def _check_ending(rows: list[Row], phrases: PhraseReader) -> None:
+    """Refuse words after the last list that may be more steps, or a last plan, and could not be read."""
+    follows_final_title = is_explanation = False
+    for row in rows:
+        is_explanation = is_explanation or bool(english.EXPLAINS.search(row.text)) or row.text.startswith("first")
+        may_be_a_step = not row.is_title and not _is_note(row, phrases) and phrases.names_a_block(row.text)
+        goes_on = not is_explanation and re.match(r"(?:then|next|finally|lastly|after that)\b", row.text)
+        if may_be_a_step and (goes_on or (follows_final_title and row.count is not None)):
+            raise refusal(row.number, row.text, "may be a step, but cannot be read as one")
+        follows_final_title = row.is_title and bool(english.FINAL.search(row.text)) and "summar" not in row.text
 
 
 def _is_section(item: Item) -> bool:
@@ -146,10 +171,14 @@ def _find_lists(rows: list[Row], phrases: PhraseReader) -> tuple[list[_List], li
     """The lists of steps, and the rows after the last."""
     lists: list[_List] = []
     gap: list[Row] = []
+    is_cut_off = False  # by a mark such as [PLAN END], since the last step
     for item in _outer_items(rows):
         head = item.head
         readings = _read_item(item, phrases)
-        goes_on = bool(lists) and _goes_on(lists[-1], gap, head)
+        is_cut_off = is_cut_off or head.mark not in ("", "```")
+        goes_on = bool(lists) and not is_cut_off and _goes_on(lists[-1], gap, head)
+        if goes_on and not gap and _spells_again(head, lists[-1].last):
+            continue
         if not any(readings):
             is_in_list = goes_on and not (gap and head.count is None) and not _is_note(head, phrases)
             if not is_in_list:
@@ -157,14 +186,23 @@ def _find_lists(rows: list[Row], phrases: PhraseReader) -> tuple[list[_List], li
                 continue
             readings = [[unreadable_step(head.text, head.number)]]
         if not goes_on:
-            lists.append(_List(gap, head, head))
-            lists[-1].parts += _unread_openings(gap, head, phrases)
+            openings = _unread_openings(gap, head, phrases)
+            first_line = openings[0][0].number if openings else head.number + 1
+            lists.append(_List([row for row in gap if row.number < first_line], head, head, openings))
         elif head.count is not None and (lists[-1].last.count or 0) >= head.count > 1:
             lists[-1].out_of_order = lists[-1].out_of_order or head
         lists[-1].parts.append((head, readings))
         lists[-1].last = head
-        gap = []
+        gap, is_cut_off = [], False
     return lists, gap
+
+
+def _spells_again(row: Row, before: Row) -> bool:
+    """Whether a row only gives as an action the step that the line above gave in words, or the reverse."""
+    if row.count is not None or row.follows_blank or len(row.steps) != 1 or len(before.steps) != 1:
+        return False
+    step, earlier = row.steps[0], before.steps[0]
+    return step.said.endswith(")") != earlier.said.endswith(")") and _says_again(step, earlier)
 
 
 def _unread_openings(gap: list[Row], first: Row, phrases: PhraseReader) -> list[tuple[Row, Readings]]:
@@ -200,8 +238,6 @@ def _is_note(row: Row, phrases: PhraseReader, is_opening: bool = False) -> bool:
 def _goes_on(current: _List, gap: list[Row], row: Row) -> bool:
     """Whether a row belongs to the list before it."""
     last = current.last
-    if any(each.mark not in ("", "```") for each in (*gap, row)):
-        return False
     if row.count is not None and last.count is not None and row.style == last.style:
         is_all_ones = row.count == last.count == 1 and not gap
         return row.count > last.count or is_all_ones or (row.count > 1 and not gap)
@@ -215,7 +251,7 @@ def _goes_on(current: _List, gap: list[Row], row: Row) -> bool:
         return bool(english.CONTINUES.match(row.text))
     return not any(
         each.is_title or each.mark or _FAULTY.search(each.text) or _OFFERS_ANOTHER.search(each.text)
-        for each in gap[-20:]
+        for each in gap[-8:]
         if not each.is_note
     )
 
@@ -373,4 +409,5 @@ def _replaces(later: _List, signs: _Signs, current: _List) -> bool:
         return True
     if current.is_marked or english.FINAL.search(current.introduction):
         return False
-    return signs.names_a_plan or current.is_prose or _is_sketch(current.steps)
+    is_filled_in = not _alternates(current.steps) and _is_part_of(current.steps, later.steps)
+    return signs.names_a_plan or current.is_prose or _is_sketch(current.steps) or is_filled_in

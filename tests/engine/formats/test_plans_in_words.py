@@ -142,6 +142,14 @@ def test_a_changed_plan_gets_the_right_verdict(layout, wording, place, removed, 
     "text",
     [
         json.dumps({"plan": words()}),
+        "".join(f"{said}\n{call}\n\n" for said, call in zip(words(), words(wording=WORDINGS[4]), strict=True)),
+        "".join(f"- {call} ({said})\n" for said, call in zip(words(), words(wording=WORDINGS[4]), strict=True)),
+        NUMBERED + "\nThis sequence will:\n- Move orange out of the way\n- Put blue on red",
+        "We need to:\n1. Remove orange from red\n2. Stack blue on red\n3. Stack orange on blue\n\n" + NUMBERED,
+        NUMBERED.replace("stack the blue block on top of the red block", "stack blue (on red)"),
+        NUMBERED.replace(
+            "put down the orange block", "put down orange on an empty spot. We will pick up orange later."
+        ),
         NUMBERED.replace("blue block", "blue block (B)"),
         NUMBERED.replace("3. pick", "3. stack red on blue is not possible, so pick"),
         NUMBERED.replace("put down the orange block", "put down the orange block (not necessary, but allowed)"),
@@ -188,6 +196,12 @@ def test_a_wrong_plan_fails_at_its_bad_step(text, step, reason):
     [
         NUMBERED + "7. Knock the tower over",
         NUMBERED + "\nOops, skip step 2.",
+        NUMBERED + "\nActually, do step 3 before step 1.",
+        NUMBERED + "\nAfter that, the orange block goes on the table.",
+        NUMBERED + "\nFinal plan:\n1. Hoist blue\n2. Balance it on red",
+        "Here is a plan that does not work:\n" + NUMBERED,
+        NUMBERED.replace("pick up the blue block", "pick up blue; throw red away"),
+        "unstack_orange_from_red\nput_down_orange",
         NUMBERED + "\nAlternatively:\n" + DRAFT,
         NUMBERED + "\nSo the goal cannot be achieved.",
         NUMBERED.replace("3. pick up the blue block", "3. ~~pick up the blue block~~"),
