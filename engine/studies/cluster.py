@@ -51,7 +51,9 @@ def on_cluster[T](
             client.wait_for_workers(1, timeout=_SECONDS_TO_CONNECT)
         except TimeoutError:
             raise InputError(f"the Dask scheduler at {address} has no workers") from None
-        with joblib.parallel_config(backend="dask", client=client):
+        with joblib.parallel_config(backend="dask", client=client) as config:
+            # Told that the cluster has just one thread, joblib would do the work on this machine instead.
+            config["backend"].effective_n_jobs = lambda _: 2
             # All are sent at once, so that workers which join later have work too.
             pool = joblib.Parallel(-1, return_as="generator", batch_size=1, pre_dispatch="all")
             results = pool(joblib.delayed(_checked_call)(function, chunk, expected) for chunk in chunks)

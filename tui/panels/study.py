@@ -11,6 +11,8 @@ from ..kit.text import Line, clipped, fitted, length, tinted, width_of
 from ..session.pace import Pace
 
 _LONGEST_LABEL = 40
+_LEAST_SHARE = 0.0005
+"""A column has no room for the decimals of a smaller one."""
 
 
 def _entry(results: Results, entry: Entry | None, intervals: bool) -> Line:
@@ -25,14 +27,18 @@ def _entry(results: Results, entry: Entry | None, intervals: bool) -> Line:
     if estimate is None:
         return [("·" if results.done[experiment] else "…", "dim")]
     figure = entry.cell.figures[entry.figure]
-    value = (figure.show(estimate.value), "bold" if results.done[experiment] == experiment.count else "")
+    is_nearly_all = figure.kind == "share" and 1 - _LEAST_SHARE < estimate.value < 1
+    text = ">99.9%" if is_nearly_all else figure.show(estimate.value)
+    value = (text, "bold" if results.done[experiment] == experiment.count else "")
     if not intervals:
         return [value]
     if math.isnan(estimate.low):
         return [value, (" " * 8, "")]
     if figure.kind == "rate":
         return [value, (f" {100 * estimate.low:.0f}–{100 * estimate.high:.0f}".ljust(8), "dim")]
-    return [value, (f" ±{figure.show(estimate.high - estimate.value)}".ljust(8), "dim")]
+    margin = estimate.high - estimate.value
+    shown = "<0.1%" if figure.kind == "share" and margin < _LEAST_SHARE else figure.show(margin)
+    return [value, (f" ±{shown}".ljust(8), "dim")]
 
 
 def table_lines(

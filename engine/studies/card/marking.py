@@ -19,7 +19,8 @@ from .samples import Sample
 CONFIDENCES = (0.1, 0.3, 0.5, 0.7, 0.9)
 """The middles of the bins for a policy's calibration."""
 _ESTIMATE_BINS = 6
-_ROUNDING = 1e-6
+_DECIMALS = 6
+"""Beyond these, a difference is taken for rounding."""
 
 
 class Marked(NamedTuple):
@@ -73,7 +74,7 @@ def mark_value(sample: Sample, estimate: float, of_children: Sequence[float], bi
 
     error = estimate - sample.distance
     middle = _nearest(bins, estimate)
-    marks |= {"scored": 1, "error_sum": abs(error), "bias_sum": error, "too_high": error > _ROUNDING}
+    marks |= {"scored": 1, "error_sum": abs(error), "bias_sum": error, "too_high": round(error, _DECIMALS) > 0}
     marks |= {f"scored_{middle}": 1, f"bias_sum_{middle}": error}
     return Marked(marks, abs(error), estimate)
 
@@ -87,8 +88,10 @@ def mark_policy(sample: Sample, priors: Priors) -> Marked:
     optimal = {index for index, distance in enumerate(sample.distances) if distance < sample.distance}
     mass = math.fsum(probabilities[index] for index in optimal)
 
-    marks = ordering([-probability for probability in probabilities], sample.distances)
-    marks |= {"states": 1, "mass_sum": mass}
+    # A policy is asked only which moves are best, so the order among wasteful ones is not marked.
+    is_wasteful = [index not in optimal for index in range(len(sample.moves))]
+    marks = ordering([-probability for probability in probabilities], is_wasteful)
+    marks |= {"states": 1, "mass_sum": round(mass, _DECIMALS)}
     if not priors:  # a language model may propose no legal move
         return Marked(marks, 1, 0, move=-1)
 

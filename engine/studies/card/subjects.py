@@ -20,7 +20,6 @@ class Subject(NamedTuple):
 
 
 _ORDERED = Figure("pairs_right", "share", "pairs")
-_ORDERED_TITLE = "Pairs of siblings ordered rightly; guessing gets 50%"
 
 SUBJECTS = frozendict(
     value=Subject(
@@ -35,7 +34,7 @@ SUBJECTS = frozendict(
         titles={
             "mean_error": "Mean error, in moves",
             "too_high": "Estimates above the truth, which can make A*'s plans too long",
-            "ordered": _ORDERED_TITLE,
+            "ordered": "Pairs of siblings ordered rightly; guessing gets 50%",
         },
         compared={"mean_error": "mean error", "ordered": "share of siblings ordered rightly"},
         baselines=("misplaced", "closeness", "blind", "exact"),
@@ -51,7 +50,7 @@ SUBJECTS = frozendict(
         titles={
             "top_optimal": "The favourite move is optimal",
             "optimal_mass": "Probability given to the optimal moves",
-            "ordered": _ORDERED_TITLE,
+            "ordered": "An optimal move is ranked above a wasteful one; guessing gets 50%",
         },
         compared={"top_optimal": "share of optimal favourites", "ordered": "share of siblings ordered rightly"},
         baselines=("uniform", "exact"),
