@@ -43,7 +43,7 @@ def test_a_policy_is_the_share_of_the_samples_and_keeps_its_faults(server):
     assert priors.legal_mass == pytest.approx(3 / 5)
     assert policy.meter.describe() == "150 tokens. Of 5 answers, 1 unreadable and 1 illegal."
     exchange = policy.exchanges[SUSSMAN.start, None]
-    assert exchange.question == "State: a c | b\nGoal: c b a\nLegal moves: c to the table, c to b, b to c"
+    assert exchange.question == "State: a c | b\nGoal: c b a"
     assert "[sample 4]\nHm." in exchange.answer
     assert "a→b: 1 of 5, illegal: " in exchange.reading
     assert "unreadable: 1 of 5" in exchange.reading

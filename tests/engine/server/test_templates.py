@@ -19,13 +19,13 @@ SUSSMAN = read_problem("ac;b", "cba")
 def test_your_own_templates_are_copied_kept_and_used(server, cli, tmp_path):
     folder = tmp_path / "mine"
     assert cli("prompts", folder)[1].count("Wrote") == 6
-    edited = 'question = "$$5 for {state.x} from $state"\r\n'
+    edited = 'question = "$$5 for {state.x} from $state: $moves"\r\n'
     (folder / "blocksworld-policy.toml").write_bytes(edited.encode("utf-16"))
     assert cli("prompts", folder)[1].count("Kept") == 6
 
     server.answer = lambda _: "b to a"
     assert cli("solve", "--start", "a;b", "--goal", "ab", "--policy", "openai:m", "--prompts", folder)[0] == 0
-    assert server.requests[0]["messages"] == [{"role": "user", "content": "$5 for {state.x} from a | b"}]
+    assert server.requests[0]["messages"] == [{"role": "user", "content": "$5 for {state.x} from a | b: a to b, b to a"}]
 
 
 @pytest.mark.parametrize(
