@@ -10,7 +10,7 @@ from ..search.dfs import CutOff
 from ..search.mpc import Acted
 from ..search.tree import NEVER, Fate, Node
 from ..wording import count
-from .mistakes import best_optimal_move, is_mispredicted
+from .mistakes import best_optimal_move, has_no_proposal, is_mispredicted
 
 _MOVES_SHOWN = 6
 
@@ -104,6 +104,8 @@ def _why_not_further(run: Run, truth: Truth, node: Node) -> str:
 
     if node.state in run.edits.moves:
         return f"From there, you forced {run.problem.show_move(run.edits.moves[node.state])}."
+    if has_no_proposal(node):
+        return "From there, the policy proposed no legal move."
     best = best_optimal_move(truth, node)
     if best is None:
         return "No move that it tried from there is known to be optimal."

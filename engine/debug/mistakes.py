@@ -69,6 +69,11 @@ def is_mispredicted(node: Node) -> bool:
     )
 
 
+def has_no_proposal(node: Node) -> bool:
+    """Say whether the node has legal moves, and the policy proposed none of them."""
+    return node.priors is not None and not node.priors and bool(node.priors.legal)
+
+
 def best_optimal_move(truth: Truth, node: Node) -> tuple[int, Move] | None:
     """Find the likeliest move that is known to be optimal, and give its rank too."""
     moves = node.priors.moves() if node.priors else node.puzzle.moves(node.state)
@@ -94,6 +99,8 @@ def _fault(puzzle: Puzzle, predicted: State, real: State) -> str:
 def _bad_favourite(truth: Truth, node: Node) -> Iterator[Mistake]:
     """The policy's favourite is not optimal, and every optimal move has a lower prior."""
     priors = node.priors
+    if has_no_proposal(node) and best_optimal_move(truth, node):
+        yield Mistake(Kind.POLICY, node, "The policy proposed no legal move.")
     if not priors or isinstance(priors, ForcedMove):
         return
     highest = priors.probabilities[0]

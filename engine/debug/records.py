@@ -9,7 +9,7 @@ from ..run.driver import Run
 from ..search.task import Reason
 from ..search.tree import NEVER, Fate, Node
 from ..wording import count, listed
-from .mistakes import Kind, wrong_predictions
+from .mistakes import Kind, has_no_proposal, wrong_predictions
 from .review import Review
 
 _NOTABLE_ERROR = 0.5
@@ -89,7 +89,10 @@ def _policy_record(review: Review) -> Record:
     assert run.result is not None
     wrong = review.counts[Kind.POLICY]
     judged = sum(run.answerer.simulated or run.problem.is_possible(node.state) for node in run.tree.expanded)
-    sentence = f"It favoured a non-optimal move in {_at_least(review)}{wrong:,} of {count(judged, 'expansion')}"
+    fault = "favoured a non-optimal move"
+    if any(map(has_no_proposal, run.tree.expanded)):
+        fault += ", or proposed no legal one,"
+    sentence = f"It {fault} in {_at_least(review)}{wrong:,} of {count(judged, 'expansion')}"
     if judged < run.tree.expansions:
         sentence += " of possible states"
     wrote_illegal = run.result.reason is Reason.ILLEGAL and run.answerer.simulated

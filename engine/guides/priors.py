@@ -85,6 +85,14 @@ class Priors:
     def moves(self) -> Iterator[Move]:
         return map(self.puzzle.moves(self.state).__getitem__, self.order)
 
+    def with_unproposed(self) -> Priors:
+        """Give these priors and then the legal moves that the policy did not propose, for a person to choose from."""
+        if len(self) >= _ALWAYS_KEPT:
+            return self
+        rest = sorted(set(range(len(self.legal))).difference(self.order))
+        probabilities = [*self.probabilities, *[0.0] * len(rest)]
+        return Priors(self.puzzle, self.state, [*self.order, *rest], probabilities, self.legal_mass)
+
     def tied_for_first(self) -> int:
         """Count the moves that share the highest prior."""
         return bisect_right(self.probabilities, -self.probabilities[0], key=neg)

@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 
+from ...engine.debug.mistakes import has_no_proposal
 from ...engine.puzzle.protocol import Move, Puzzle
 from ...engine.search.puct import Puct
 from ...engine.search.rule import Edge
 from ...engine.search.tree import Node
 from ...engine.wording import count
-from ..kit.panel import Drawing, with_more
+from ..kit.panel import Drawing, note, with_more
 from ..kit.text import Line, fitted, spread, tinted, width_of
 from ..session.session import Session
 from .figures import number, optimal_mark, true_cell, true_width, value_cells
@@ -32,6 +33,8 @@ def draw_moves(session: Session, offset: int, width: int, height: int) -> Drawin
     (node, chosen), rule = session.decision, session.tree.rule
     place = f"at depth {node.depth}, after {session.problem.show_move(node.move)}" if node.parent else "at the root"
     title = f"{moves_title(session)} · {place}"
+    if node.expanded_at <= session.when and has_no_proposal(node):
+        return note("The policy proposed no legal move. i shows what it wrote.", width, height, title=title)
     asked = node.expanded_at <= session.when and bool(node.priors)
     selected = session.selection_time if chosen else None
     is_past = bool(rule and selected is not None and rule.headings(node, selected))

@@ -44,6 +44,8 @@ def draw_header(session: Session, width: int, height: int) -> Drawing:
     if settings.info.replans:
         latest = session.timeline.events[session.when - session.at_end]
         work += pairs(("real moves", len(session.tree.executed) + isinstance(latest, Acted)))
+    if session.tokens:
+        work += pairs(("tokens", f"{session.tokens:,}"))
     optimum = [("optimum ", "dim"), (f"{session.truth.optimum} ", "accent bold")]
     each: Line = [(" calls:", "dim"), *pairs(*calls)]
     if length(work + each + optimum) > width:
@@ -58,7 +60,11 @@ def title_bar(title: str, about: Line, optimum: Distance | None, width: int) -> 
 
 def short_name(part: str) -> str:
     """A part that is a file is known by the file's name."""
-    return part if part.startswith("hf:") else part.replace("\\", "/").rpartition("/")[2].removesuffix(".safetensors")
+    if part.startswith("hf:"):
+        return part
+    if part.startswith("openai:") and "/" in part:
+        return f"openai:{part.rpartition('/')[2]}"
+    return part.replace("\\", "/").rpartition("/")[2].removesuffix(".safetensors")
 
 
 def draw_sentence(navigator: Navigator, width: int, height: int) -> Drawing:

@@ -85,7 +85,7 @@ class Game:
     def _appraise(self, position: Position) -> None:
         """Ask for the priors, and for the value after each of the likeliest moves."""
         answers = self._ask(AskPolicy([position.state]))
-        priors = answers[0] if answers else None
+        priors = answers[0].with_unproposed() if answers else None
         moves = list(islice(priors.moves() if priors else position.legal, _VALUED_MOVES))
         values = self._ask(AskValue([self.problem.apply(position.state, move) for move in moves]))
         position.priors = priors

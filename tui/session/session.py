@@ -208,13 +208,20 @@ class Session:
             self._real_states[node.id] = state
         return state
 
+    @property
+    def tokens(self) -> int:
+        """What the run and the watching model have taken of a language-model server so far."""
+        return self.run.meter.tokens + self.watcher.meter.tokens
+
     def exchanges(self) -> dict[str, Exchange]:
-        """The language models' prompts and raw output for what is on screen, by role."""
+        """Give the language models' prompts and raw output for what is on screen, by role."""
         node = self.cursor
-        parts = self.run.parts if self.imagined else {**self.run.parts, "world": self.watcher.world}
-        keys = {"policy": (self.decision[0].state, None), "world": ((node.parent or node).state, node.move)}
-        return {
-            role: part.exchanges[keys[role]]
-            for role, part in parts.items()
-            if isinstance(part, Transcribed) and keys[role] in part.exchanges
+        keys = {
+            "policy": (self.decision[0].state, None),
+            "value": (node.state, None),
+            "world": ((node.parent or node).state, node.move),
         }
+        kept = {role: self.run.exchanges(role) for role in keys}
+        if isinstance(self.watcher.world, Transcribed):
+            kept["world"] = self.watcher.world.exchanges
+        return {role: kept[role][key] for role, key in keys.items() if key in kept[role]}

@@ -8,6 +8,7 @@ from ...engine.puzzle.protocol import Move, State
 from ...engine.run.driver import Run
 from ...engine.run.parts import NO_WATCHER, Context, look_up
 from ...engine.run.queries import predict
+from ...engine.server.meter import Meter
 from .failure import Failure
 
 
@@ -18,6 +19,7 @@ class Watcher:
         self.part = look_up("world", run.settings.watch) if is_watching else None
         self.predictions = dict(known)
         self.world: Any = None
+        self.meter = Meter()
         self.failure: Failure | None = None
         self.wanted: tuple[State, Move] | None = None
         """What a slow model should be asked next, off the screen's thread."""
@@ -25,7 +27,7 @@ class Watcher:
     def load(self) -> None:
         try:
             if self.part:
-                self.world = self.part.load(Context(self.run.settings.seed, lambda: self.run.cancelled))
+                self.world = self.part.load(Context(self.run.settings.seed, lambda: self.run.cancelled, self.meter))
         except InputError as error:
             self.failure = Failure(f"Not watching: {error}.", error.traceback)
 

@@ -7,6 +7,7 @@ import pytest
 from serving import field
 
 from blockstep.engine.api import Run, Settings, read_problem
+from blockstep.engine.debug.diagnosis import diagnose
 from blockstep.engine.game24.problem import read_game
 from blockstep.engine.guides.protocols import Unreadable
 from blockstep.engine.run.answers import Edits
@@ -64,6 +65,15 @@ def test_no_search_makes_a_move_that_the_policy_did_not_write(server, search):
     assert not result.solved
     assert result.reason is not Reason.PART
     assert all(node.parent is None for node in run.tree.nodes)
+
+
+def test_the_diagnosis_blames_a_policy_that_proposed_nothing_legal(server):
+    server.answer = lambda _: "a to b"
+    run = Run(SUSSMAN, Settings("beam", MODEL, "exact"))
+    run.finish()
+    diagnosis = diagnose(run)
+    assert list(diagnosis.blamed) == ["policy"]
+    assert "the policy proposed no legal move" in str(diagnosis.paragraphs())
 
 
 @pytest.mark.parametrize(

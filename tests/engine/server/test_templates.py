@@ -25,7 +25,9 @@ def test_your_own_templates_are_copied_kept_and_used(server, cli, tmp_path):
 
     server.answer = lambda _: "b to a"
     assert cli("solve", "--start", "a;b", "--goal", "ab", "--policy", "openai:m", "--prompts", folder)[0] == 0
-    assert server.requests[0]["messages"] == [{"role": "user", "content": "$5 for {state.x} from a | b: a to b, b to a"}]
+    assert server.requests[0]["messages"] == [
+        {"role": "user", "content": "$5 for {state.x} from a | b: a to b, b to a"}
+    ]
 
 
 @pytest.mark.parametrize(

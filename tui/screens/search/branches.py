@@ -38,7 +38,7 @@ class Branches(Part):
     def _force(self) -> None:
         session, node = self.session, self.session.decision[0]
         problem = session.problem
-        priors = node.priors if node.expanded_at <= session.when else None
+        priors = node.priors.with_unproposed() if node.priors and node.expanded_at <= session.when else None
         legal = problem.moves(node.state)
         if session.settings.planner.plan_source is not PlanSource.SEARCH or not legal:
             self.shell.tell("There is no choice to force here. h lets you make the moves yourself.")

@@ -6,6 +6,10 @@ from ...dialogs.reader import Reader
 from ...kit.text import Line, wrapped
 from ...session.session import Session
 
+_NOTHING = (
+    "There is no language model's prompt for this node. To use one, press m, then =, and type hf:MODEL or openai:MODEL."
+)
+
 
 class Transcript(Reader[None]):
     def __init__(self, session: Session) -> None:
@@ -20,8 +24,10 @@ class Transcript(Reader[None]):
         lines: list[Line] = []
         for role, exchange in self.exchanges.items():
             lines += [[(f" The {role} was asked", "bold")], *passage(exchange.question, "")]
-            lines += [[(" and gave", "bold")], *passage(exchange.answer, "primary"), []]
+            lines += [[(" and gave", "bold")], *passage(exchange.answer, "primary")]
+            if exchange.reading:
+                lines += [[(" which was read as", "bold")], *passage(exchange.reading, "")]
+            lines.append([])
         for role, exchange in self.exchanges.items():
             lines += [[(f" Every question to the {role} follows this", "bold")], *passage(exchange.preamble, "dim"), []]
-        nothing = "There is no language model's prompt for this node. To use one, press m, then =, and type hf:MODEL."
-        return "Prompt and raw output", lines or passage(nothing, "dim")
+        return "Prompt and raw output", lines or passage(_NOTHING, "dim")
