@@ -71,7 +71,7 @@ def is_mispredicted(node: Node) -> bool:
 
 def has_no_proposal(node: Node) -> bool:
     """Say whether the node has legal moves, and the policy proposed none of them."""
-    return node.priors is not None and not node.priors and bool(node.priors.legal)
+    return node.priors is not None and node.priors.proposes_nothing
 
 
 def best_optimal_move(truth: Truth, node: Node) -> tuple[int, Move] | None:

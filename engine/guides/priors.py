@@ -79,6 +79,11 @@ class Priors:
         """All the state's legal moves, in the puzzle's order."""
         return self.puzzle.moves(self.state)
 
+    @property
+    def proposes_nothing(self) -> bool:
+        """Whether there are legal moves, and the policy proposed none of them."""
+        return not self.order and bool(self.legal)
+
     def move(self, rank: int) -> Move:
         return self.puzzle.moves(self.state)[self.order[rank]]
 

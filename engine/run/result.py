@@ -60,6 +60,8 @@ def judge(outcome: Outcome, answerer: Answerer, expansions: int, seconds: float,
     reason, detail = outcome.reason, outcome.detail
     if outcome.plan is not None and (fault := _why_it_fails(answerer.problem, outcome.plan)):
         reason, detail = Reason.REFUTED, fault
+    if reason is Reason.EXHAUSTED and not detail:
+        detail = _states_without_proposals(answerer)
     return Result(
         reason,
         detail,
@@ -73,6 +75,12 @@ def judge(outcome: Outcome, answerer: Answerer, expansions: int, seconds: float,
         imagined=not answerer.simulated,
         tokens=tokens,
     )
+
+
+def _states_without_proposals(answerer: Answerer) -> str:
+    """Say in how many states the policy proposed none of the legal moves. It is empty if there were none."""
+    states = sum(priors.proposes_nothing for priors in answerer.outputs["policy"].values())
+    return f"the policy proposed no legal move in {count(states, 'state')}" if states else ""
 
 
 def _why_it_fails(problem: Puzzle, plan: Plan) -> str | None:

@@ -11,10 +11,11 @@ from ...engine.search.puct import Puct
 from ...engine.search.rule import Edge
 from ...engine.search.tree import Node
 from ...engine.wording import count
-from ..kit.panel import Drawing, note, with_more
+from ..kit.panel import Drawing, with_more
 from ..kit.text import Line, fitted, spread, tinted, width_of
 from ..session.session import Session
 from .figures import number, optimal_mark, true_cell, true_width, value_cells
+from .world import note
 
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _SUMMED_MOVES = 200

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from ...engine.debug.mistakes import has_no_proposal
 from ...engine.debug.review import Review
 from ...engine.errors import InputError
 from ...engine.formats.files import write_atomically
@@ -216,8 +217,9 @@ class Session:
     def exchanges(self) -> dict[str, Exchange]:
         """Give the language models' prompts and raw output for what is on screen, by role."""
         node = self.cursor
+        is_dead_end = node.expanded_at <= self.when and has_no_proposal(node)
         keys = {
-            "policy": (self.decision[0].state, None),
+            "policy": (node.state if is_dead_end else self.decision[0].state, None),
             "value": (node.state, None),
             "world": ((node.parent or node).state, node.move),
         }

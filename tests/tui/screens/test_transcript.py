@@ -36,7 +36,10 @@ def test_moves_that_were_not_proposed_can_still_be_played_by_hand(server, cli, f
         "press space",
         "expect-not c→b",
         "press space",
-        "expect proposed no legal move",
+        "expect proposed no legal move in 1 state",
+        "press i",
+        "expect b→c: 5 of 5, illegal",
+        "press escape",
         "press home h",
         "expect c→b",
     )
