@@ -36,7 +36,7 @@ def connect() -> Connection:
     except ImportError:
         extra = "in the project's folder, run pip install '.[openai]'"
         raise InputError(f"openai: models need the openai extra: {extra}") from None
-    address = os.environ.get("OPENAI_BASE_URL")
+    address = os.environ.get(variables.ADDRESS)
     key = os.environ.get("OPENAI_API_KEY", "").strip()
     if address is None and not key:
         raise InputError("set OPENAI_BASE_URL to your server's address, or OPENAI_API_KEY to use OpenAI's own service")

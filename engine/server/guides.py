@@ -1,6 +1,7 @@
 """The policy, the value and the world model. Each fills in its template, asks, and reads the samples as written."""
 
 import math
+import os
 import zlib
 from collections import Counter
 from collections.abc import Sequence
@@ -13,7 +14,6 @@ from ..stopping import Stop
 from ..wording import count, listed
 from . import variables
 from .asking import Asker
-from .connection import connect
 from .messages import Request, Sample
 from .meter import Meter
 from .reading import answer_line, answer_lines, read_estimate
@@ -165,4 +165,4 @@ GUIDES = frozendict(policy=ServedPolicy, value=ServedValue, world=ServedWorld)
 
 def facts_behind(role: str) -> list[object]:
     """Give what a run's result depends on besides the model's name: the server, the budget and the templates."""
-    return [connect().address, variables.number(variables.TOKEN_BUDGET), load_templates(role)]
+    return [os.environ.get(variables.ADDRESS), variables.number(variables.TOKEN_BUDGET), load_templates(role)]

@@ -7,6 +7,7 @@ lazy import platformdirs
 
 from ..errors import InputError
 
+ADDRESS = "OPENAI_BASE_URL"
 TOKEN_BUDGET = "BLOCKSTEP_TOKEN_BUDGET"
 TOKEN_TOTAL = "BLOCKSTEP_TOKEN_TOTAL"
 TIMEOUT = "BLOCKSTEP_TIMEOUT"
