@@ -7,6 +7,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
+import held_out_searches
 import outside_searches
 from common import heading, row
 
@@ -54,8 +55,11 @@ def speed():
     heading("Trace", "Nodes", "Lines", "Reading, s", "Checks, s")
     traces = {"PUCT, all children at once": outside_searches.puct(3, "epsilon", simulations=17_000)}
     texts = {name: "".join(json.dumps(line) + "\n" for line in lines) for name, lines in traces.items()}
-    for name, search, value in (("PUCT, one child at a time", "mcts", "misplaced"), ("A*", "astar", "noisy:0")):
-        run = Run(seeded_problem(12, 5, 0), Settings(search, "uniform", value, options=Options(10**6, c=5)))
+    for name, search, value in (("PUCT, one child at a time", "mcts", "misplaced"), ("A*", "astar", "misplaced")):
+        run = Run(
+            seeded_problem(20 if search == "astar" else 12, 5, 0),
+            Settings(search, "uniform", value, options=Options(10**6, c=5)),
+        )
         while run.result is None and len(run.tree.nodes) < 100_000:
             run.advance()
         texts[name] = to_trace(run)
@@ -74,13 +78,14 @@ def speed():
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", nargs="?", choices=("faults", "held-out", "speed"), default="faults")
-    parser.add_argument("--seeds", type=int, nargs=2, default=(100, 110), metavar=("FIRST", "END"))
+    parser.add_argument("--seeds", type=int, nargs=2, default=(100, 105), metavar=("FIRST", "END"))
     parser.add_argument("--verbose", action="store_true", help="list what was missed")
     arguments = parser.parse_args()
     if arguments.what == "speed":
         speed()
     else:
-        measure(outside_searches, range(*arguments.seeds), arguments.verbose)
+        searches = held_out_searches if arguments.what == "held-out" else outside_searches
+        measure(searches, range(*arguments.seeds), arguments.verbose)
 
 
 if __name__ == "__main__":

@@ -24,6 +24,8 @@ _BACKUPS_FITTED = 3000
 _MOST, _NEARLY_ALL = 0.6, 0.9
 _LEAST_SLOPE = 0.05
 _LEAST_CASES = 3
+_COARSEST_ROUNDING = 0.01
+"""As a share of the returns' spread. With coarser figures, a faulty rule may fit a sound search."""
 _SAME = Line(slope=1, offset=0)
 _WIDEST_FAMILY = 1000
 _WRONG_RULES: Sequence[tuple[Rule, str]] = (
@@ -293,6 +295,9 @@ def _explains(fit: Fit | None, share: float) -> bool:
 def _explains_leaves_too(fit: Fit | None) -> bool:
     """Far above the leaves, several rules look alike. Just above them they do not."""
     if fit is None or fit.share < _NEARLY_ALL or abs(fit.line.slope) < _LEAST_SLOPE:
+        return False
+    spread = max(point.x for point in fit.on) - min(point.x for point in fit.on)
+    if min(point.error for point in fit.on) > _COARSEST_ROUNDING * spread:
         return False
     on, off = (sum(point.source.is_from_leaf for point in points) for points in (fit.on, fit.off))
     return on >= _LEAST_CASES and on >= _NEARLY_ALL * (on + off)

@@ -25,7 +25,7 @@ def rounding_error(figures: Iterable[float]) -> float:
         return error
     for digits in range(1, _MOST_DIGITS):
         if all(round(each, digits) == each for each in distinct):
-            return error + 0.5 / 10**digits
+            return error + 0.5 / 10.0**digits
     for digits in range(1, _MOST_DIGITS):
         if all(float(f"{each:.{digits}g}") == each for each in distinct):
             return error + 5 * 10.0 ** (math.floor(math.log10(largest)) - digits)

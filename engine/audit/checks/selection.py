@@ -5,7 +5,7 @@ habit that never goes the right way is.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -45,40 +45,73 @@ def _choices(rounds: Sequence[Round], virtual_visits: float) -> Iterator[Choice]
             siblings[visit.node] = visit
 
 
+type Favours = Callable[[Change, Change], bool]
+"""Whether exploring favours a rival at least as much as the node that was visited."""
+
+
+def _by_visits(rival: Change, visit: Change) -> bool:
+    """As in UCT."""
+    return rival.n <= visit.n_before
+
+
+def _by_prior_and_visits(rival: Change, visit: Change) -> bool:
+    """As in PUCT."""
+    return (rival.node.prior or 0) * (1 + visit.n_before) >= (visit.node.prior or 0) * (1 + rival.n)
+
+
+def _by_any_rule(rival: Change, visit: Change) -> bool:
+    return _by_visits(rival, visit) and (rival.node.prior or 0) >= (visit.node.prior or 0)
+
+
+class Tally:
+    """The choices made over a sibling that exploring favours no less. Only q can have decided them."""
+
+    def __init__(self, choices: Sequence[Choice], better: int, favours: Favours) -> None:
+        self.against: list[tuple[Change, list[Change]]] = []
+        """Each choice of a worse q, with the better siblings."""
+        self.following = 0
+        for visit, tried in choices:
+            if not visit.n_before or visit.q_before is None:
+                continue
+            leads = [
+                (better * (rival.q - visit.q_before), rival)
+                for rival in tried
+                if rival.q is not None and not rival.node.pruned and favours(rival, visit)
+            ]
+            if any(lead < 0 for lead, _ in leads):
+                self.following += 1
+            elif winners := [rival for lead, rival in leads if lead > 0]:
+                self.against.append((visit, winners))
+
+    @property
+    def is_one_sided(self) -> bool:
+        return len(self.against) >= 2 and self.following <= _EXCEPTIONS * len(self.against)
+
+    def is_habit(self, least_parents: int) -> bool:
+        # A sibling that was never expanded may be a dead end, which the search rightly leaves alone.
+        pairs = {(visit.node, rival.node) for visit, rivals in self.against for rival in rivals if rival.node.children}
+        parents = {node.parent for node, _ in pairs}
+        is_frequent = len(self.against) >= _LEAST_CHOICES and len(pairs) >= _LEAST_PAIRS
+        return self.is_one_sided and is_frequent and len(parents) >= least_parents
+
+
 def check_preference(choices: Sequence[Choice], better: int) -> Iterator[Finding]:
-    """Compare each choice with the siblings that exploring favours at least as much: no more visits, no less prior.
-
-    If such a sibling had a better q, the choice was against q. If it had a worse one, q must have decided it.
-    """
-    against, following = [], 0
-    for visit, tried in choices:
-        if not visit.n_before or visit.q_before is None:
-            continue
-        leads = [
-            (better * (rival.q - visit.q_before), rival)
-            for rival in tried
-            if rival.q is not None
-            and rival.n <= visit.n_before
-            and (rival.node.prior or 0) >= (visit.node.prior or 0)
-            and not rival.node.pruned
-        ]
-        if any(lead < 0 for lead, _ in leads):
-            following += 1
-        elif winners := [rival for lead, rival in leads if lead > 0]:
-            against.append((visit, winners))
-
-    pairs = {(visit.node, rival.node) for visit, winners in against for rival in winners}
-    # A sibling that was never expanded may be a dead end, which the search rightly leaves alone.
-    open_pairs = [pair for pair in pairs if pair[1].children]
-    if len(against) < _LEAST_CHOICES or len(open_pairs) < _LEAST_PAIRS or following > _EXCEPTIONS * len(against):
+    sure = Tally(choices, better, _by_any_rule)
+    if not sure.is_one_sided:
         return
-    visit, (rival, *_) = against[0]
+    # If those choices are too few, the usual rules give more. They must show below the root too, which may have noise.
+    if not sure.is_habit(1) and not any(
+        Tally(choices, better, rule).is_habit(2) for rule in (_by_visits, _by_prior_and_visits)
+    ):
+        return
+    visit, (rival, *_) = sure.against[0]
     assert visit.q_before is not None
     assert rival.q is not None
     message = (
         f"The search chose {_described(visit.node, visit.n_before, visit.q_before)} over "
         f"{_described(rival.node, rival.n, rival.q)}, which exploring favours no less. Of the choices that q had to "
-        f"decide, {len(against):,} went to the worse q and {following:,} to the better. Is the comparison reversed?"
+        f"decide, {len(sure.against):,} went to the worse q and {sure.following:,} to the better. "
+        "Is the comparison reversed?"
     )
     yield finding("selection", visit.node, visit.line, message)
 

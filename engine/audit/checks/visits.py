@@ -119,7 +119,7 @@ class Visits:
             return
         at_least = [change for change in every_first if change.n == least]
         # If a new node's q is just its own value, nothing was mixed in: the same visit was counted again.
-        if least > 1 and not all(change.q is not None and change.q == change.node.value for change in at_least):
+        if least > 1 and any(change.q not in (None, change.node.value) for change in at_least):
             yield least - 1
         is_on_every_node = len(every_first) >= 0.9 * (len(self._trace.nodes) - 1)
         if is_on_every_node and any(

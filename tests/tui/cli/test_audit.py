@@ -13,3 +13,25 @@ def test_a_bad_file_does_not_stop_the_rest(cli, file, tmp_path):
     item = json.loads(out)
     assert (item["file"], item["solved"], item["cause"], item["findings"]) == (str(saved), True, None, [])
     assert cli("audit", saved)[0] == 0
+
+
+def test_a_run_and_its_exports_are_audited(cli, tmp_path):
+    saved, trace, posthoc = (tmp_path / name for name in ("run.json", "run.jsonl", "run.trace.json"))
+    parts = ["--policy", "uniform", "--value", "misplaced"]
+    cli("solve", "--start", "ac;b", "--goal", "abc", "--search", "mcts", *parts, "--save", saved)
+    for export in (trace, trace, posthoc):
+        assert cli("export", saved, "-o", export)[0] == 0
+    status, out, _ = cli("audit", saved, trace, posthoc, "--json")
+    items = [json.loads(line) for line in out.splitlines()]
+    assert (status, [item["solved"] for item in items]) == (0, [True, True, None])
+    assert len({item["nodes"] for item in items}) == 1
+
+
+def test_a_finding_fails_and_its_text_stays_text(cli, file):
+    path = file("t.txt", '{"blockstep_trace": 1}\n{"node": "\\u001b[2J", "value": NaN}\n{"node": 2, "par')
+    status, out, error = cli("audit", path)
+    assert status == 1
+    assert "not a number, line 2: The value of \\x1b[2J is NaN" in out
+    assert "line 3, the last, is cut off" in error
+    (finding,) = json.loads(cli("audit", path, "--json")[1])["findings"]
+    assert (list(finding), finding["node"]) == (["check", "node", "message"], "\x1b[2J")
