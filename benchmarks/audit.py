@@ -55,14 +55,10 @@ def speed():
     heading("Trace", "Nodes", "Lines", "Reading, s", "Checks, s")
     traces = {"PUCT, all children at once": outside_searches.puct(3, "epsilon", simulations=17_000)}
     texts = {name: "".join(json.dumps(line) + "\n" for line in lines) for name, lines in traces.items()}
-    for name, search, value in (("PUCT, one child at a time", "mcts", "misplaced"), ("A*", "astar", "misplaced")):
-        run = Run(
-            seeded_problem(20 if search == "astar" else 12, 5, 0),
-            Settings(search, "uniform", value, options=Options(10**6, c=5)),
-        )
-        while run.result is None and len(run.tree.nodes) < 100_000:
-            run.advance()
-        texts[name] = to_trace(run)
+    run = Run(seeded_problem(12, 5, 0), Settings("mcts", "uniform", "misplaced", options=Options(10**6, c=5)))
+    while run.result is None and len(run.tree.nodes) < 100_000:
+        run.advance()
+    texts["PUCT, one child at a time"] = to_trace(run)
     for name, text in texts.items():
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "large.jsonl")

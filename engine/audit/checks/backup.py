@@ -154,7 +154,7 @@ class Backups:
 
     def _growing(self, fit: Fit) -> Iterator[Finding]:
         are_gains = self._is_reward and all(point.x >= -point.error for point in fit.on)
-        is_sure = not all(Line(1, fit.line.offset).holds(point, leeway=10) for point in fit.on)
+        is_sure = _is_sharp(fit) and not all(Line(1, fit.line.offset).holds(point, leeway=10) for point in fit.on)
         if are_gains and is_sure and fit.share >= _NEARLY_ALL and fit.line.slope > 1.01:
             meaning = (
                 f"In {len(fit.on):,} backups the parent's return is {_formula(fit.line)}, so a reward grows with its "
@@ -292,12 +292,14 @@ def _explains(fit: Fit | None, share: float) -> bool:
     return fit is not None and fit.share >= share
 
 
+def _is_sharp(fit: Fit) -> bool:
+    spread = max(point.x for point in fit.on) - min(point.x for point in fit.on)
+    return min(point.error for point in fit.on) <= _COARSEST_ROUNDING * spread
+
+
 def _explains_leaves_too(fit: Fit | None) -> bool:
     """Far above the leaves, several rules look alike. Just above them they do not."""
-    if fit is None or fit.share < _NEARLY_ALL or abs(fit.line.slope) < _LEAST_SLOPE:
-        return False
-    spread = max(point.x for point in fit.on) - min(point.x for point in fit.on)
-    if min(point.error for point in fit.on) > _COARSEST_ROUNDING * spread:
+    if fit is None or fit.share < _NEARLY_ALL or abs(fit.line.slope) < _LEAST_SLOPE or not _is_sharp(fit):
         return False
     on, off = (sum(point.source.is_from_leaf for point in points) for points in (fit.on, fit.off))
     return on >= _LEAST_CASES and on >= _NEARLY_ALL * (on + off)
