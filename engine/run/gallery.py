@@ -21,10 +21,15 @@ class Example:
         return read_problem(self.start, self.goal, self.name)
 
 
-OPENING = Example("One block too many", "Six blocks, for models that were trained on five.", "ba;d;fec", "af;decb")
+OPENING = Example(
+    "A wrong turn",
+    "MCTS follows the policy's favourite off the shortest plan, finds that it leads nowhere, and turns back.",
+    "bc;fdea",
+    "ce;dabf",
+)
 
 GALLERY = (
-    OPENING,
+    Example("One block too many", "Six blocks, for models that were trained on five.", "ba;d;fec", "af;decb"),
     Example(
         "Sussman's anomaly", "Finishing either half of the goal first gets in the way of the other.", "ac;b", "*cba"
     ),
@@ -72,4 +77,5 @@ GALLERY = (
         "abcdefg;hijklmn;opqrst;uvwxyz",
         Settings("best-first"),
     ),
+    OPENING,
 )

@@ -60,7 +60,7 @@ class Leaves:
     revisits_closed: bool = True
     """Whether a simulation may choose a closed node again."""
     score_name = "gap"
-    caption = "leaves, nearest to being chosen first"
+    caption = "leaves, closest first"
 
     def candidates(self, when: int) -> Iterator[Candidate]:
         if self.root.fate_at(when):

@@ -67,7 +67,9 @@ class Panel(Widget):
 
     def render_line(self, y: int) -> Strip:
         lines = self.drawing.lines
-        return palette(self.app.current_theme.dark).strip(lines[y] if y < len(lines) else [], self.size.width)
+        return palette(self.app.current_theme.dark, self.app.no_color).strip(
+            lines[y] if y < len(lines) else [], self.size.width
+        )
 
     def on_resize(self) -> None:
         self.redraw()

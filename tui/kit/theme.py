@@ -40,11 +40,28 @@ LIGHT = Theme(
     dark=False,
 )
 
+MAP_COLOURS = frozendict(
+    green="#3fcf9a",  # bluish, so that it differs from orange for red-green colour blindness too
+    yellow="#ecdc62",
+    orange="#f5a142",
+    red="#e8664a",
+    plum="#b04a86",
+    violet="#9a7cf0",
+    grey="#767c92",
+    night="#45539e",
+    blue="#5b82e0",
+    sky="#74b4f0",
+    ice="#9fd8f0",
+    snow="#c9eef5",
+)
+_INK_ON_COLOUR = "#14161c"
+
 
 class Palette:
     """Turns lines into what Textual paints, in one theme's colours."""
 
-    def __init__(self, theme: Theme) -> None:
+    def __init__(self, theme: Theme, plain: bool) -> None:
+        """`plain` is for a terminal without colour."""
         colours = {name: Color.parse(value) for name, value in _theme_colours(theme).items()}
         text, ground = colours["foreground"], colours["background"]
         foregrounds = {name: colours[name] for name in ("primary", "secondary", "accent")} | {
@@ -63,7 +80,10 @@ class Palette:
         }
         for index, colour in enumerate(BLOCK_COLOURS):
             self._words[f"edge{index}"] = Style(color=colour)
-            self._words[f"block{index}"] = Style(color="#14161c", bgcolor=colour, bold=True)
+            self._words[f"block{index}"] = Style(color=_INK_ON_COLOUR, bgcolor=colour, bold=True)
+        for name, colour in MAP_COLOURS.items():
+            self._words |= _map_words(name, Color.parse(colour), text, ground, plain)
+        self._words["pointer"] = Style(color=ground.rich_color, bgcolor=text.rich_color, bold=True)
         self._styles: dict[str, Style] = {}
 
     def style(self, ink: str) -> Style:
@@ -82,11 +102,25 @@ class Palette:
         return Content.from_rich_text(text)
 
 
+def _map_words(name: str, colour: Color, text: Color, ground: Color, plain: bool) -> dict[str, Style]:
+    """Give the words for one of the map's colours: a bar's fill, its left edge and its label, and a mark.
+
+    In colour, a fill's glyph is the colour of its background. Without colour, the glyph is what shows.
+    """
+    mark = colour if ground.brightness < 0.5 else colour.blend(text, 0.35)
+    words = {f"mark-{name}": Style() if plain else Style(color=mark.rich_color)}
+    for tone, paper in ((name, colour), (f"{name}-alt", colour.blend(Color(0, 0, 0), 0.12))):
+        label = _INK_ON_COLOUR if paper.brightness > 0.45 else "#ffffff"
+        for part, ink in (("fill", paper.rich_color), ("edge", ground.rich_color), ("label", label)):
+            words[f"{part}-{tone}"] = Style() if plain else Style(color=ink, bgcolor=paper.rich_color)
+    return words
+
+
 def _theme_colours(theme: Theme) -> dict[str, str]:
     names = ("foreground", "background", "panel", "primary", "secondary", "accent", "success", "error", "warning")
     return {name: getattr(theme, name) for name in names}
 
 
 @lru_cache
-def palette(dark: bool) -> Palette:
-    return Palette(DARK if dark else LIGHT)
+def palette(dark: bool, plain: bool = False) -> Palette:
+    return Palette(DARK if dark else LIGHT, plain)

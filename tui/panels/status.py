@@ -9,7 +9,7 @@ from ...engine.puzzle.distance import DEAD_END, ENDLESS, UNKNOWN, Distance
 from ...engine.run.options import OPTIONS, spell
 from ...engine.run.result import Finished
 from ...engine.search.beam import Pruned
-from ...engine.search.events import Evaluated, Event
+from ...engine.search.events import Evaluated, Event, Phase
 from ...engine.search.mpc import Acted
 from ...engine.search.tree import Node
 from ...engine.wording import count, printable
@@ -32,9 +32,12 @@ def draw_header(session: Session, width: int, height: int) -> Drawing:
     settings, counters = session.settings, session.timeline.counters(session.when)
     values = {name: getattr(settings.options, name) for name in _HEADLINE_OPTIONS if name in settings.option_names}
     options = pairs(*((OPTIONS[name].label, spell(value)) for name, value in values.items() if value is not None))
+    if "transpositions" in settings.option_names and settings.options.transpositions:
+        options.append((" transpositions ", ""))
     parts = pairs(*((role, printable(short_name(settings.part(role)))) for role in settings.roles))
     top: Line = [(f" {settings.info.title} ", "chosen"), *options, ("│", "faint"), *parts]
-    top[1:1] = [(f" branch, {count(len(session.run.edits), 'edit')} ", "warn bold")] * bool(session.run.edits)
+    if edits := len(session.run.edits):
+        top.insert(1, (f" branch, {count(edits, 'edit')} ", "warn bold"))
     name: Line = [(printable(session.problem.name) + " ", "bold")]
     top = spread(top, name if length(top + name) < width else [], width)
 
@@ -144,6 +147,8 @@ def _move_verdict(session: Session, parent: Node, node: Node) -> Line:
     nearer = " It brings the goal nearer"
     if session.real_state(node) != node.state:
         return [(f"{nearer}, but the world model gets its result wrong.", "warn")]
+    if node.fate_at(session.when) and session.twin(node):
+        return []  # the note on its twin says more
     if fate := node.fate_at(session.when):
         return [(f"{nearer}, but the search closes it ({fate}).", "warn")]
     moves_made = len(session.tree.executed) + node.depth
@@ -171,9 +176,17 @@ def _truth_about(session: Session, event: Event) -> Line:
             )
         words = f" The {truth}" if is_said else f" The value says {value:.1f}; the {truth}"
         line.append((words, "warn"))
+    if event.phase is not Phase.PRUNE and (twin := session.twin(node)):
+        line += _repeat(node, twin, session.timeline.step_at(twin.born))
     if isinstance(event, Pruned):
         line += _pruning_verdict(session)
     return line
+
+
+def _repeat(node: Node, twin: Node, step: int) -> Line:
+    how = "higher on this path" if twin in node.upwards() else "by another way"
+    seen = f" ↺ Step {step:,} reached this state {how}, at depth {twin.depth}"
+    return [(seen, "secondary"), ("; ", "dim"), ("T", "primary bold"), (" goes there.", "dim")]
 
 
 def _pruning_verdict(session: Session) -> Line:
@@ -199,10 +212,8 @@ def draw_timeline(player: Player, seek: Callable[[int], object], width: int, hei
     for when in timeline.step_times(session.step)[:5]:
         is_current = when == session.when and session.by_phase
         if when <= session.when:
-            phases += [
-                (" ›" * bool(phases) + " ", "faint"),
-                (timeline.events[when].phase, "chosen" if is_current else "dim"),
-            ]
+            phases.append((" › " if phases else " ", "faint"))
+            phases.append((timeline.events[when].phase, "chosen" if is_current else "dim"))
     last = len(timeline.step_ends) - 1
     extent = f" {session.step:,}/{max(last, session.step):,}{'' if session.run.result else '+'}"
     right: Line = [(extent, "dim"), *spread([], [*phases, (" ", "")], 39)]
@@ -211,7 +222,7 @@ def draw_timeline(player: Player, seek: Callable[[int], object], width: int, hei
         first, end = (
             timeline.step_ends[min(step, last + 1) - 1] + 1 if step else 0 for step in (steps.start, steps.stop)
         )
-        return "!" * bool(session.review.between(first, end))
+        return "!" if session.review.between(first, end) else ""
 
     bar, step_at = draw_track(session.step, last, max(1, width - length(state) - length(right)), mark)
     return Drawing([state + bar + right], clicks={0: lambda column: seek(step_at(column - length(state)))})
@@ -224,8 +235,12 @@ def draw_track(here: int, last: int, width: int, mark: Callable[[range], str]) -
     firsts = [-(-cell * span // cells) for cell in range(width + 1)]
     spans: Line = []
     for cell, (first, end) in enumerate(pairwise(firsts)):
-        symbol = mark(range(first, end)) if first < end and cell != knob else ""
-        plain = ("●", "primary bold") if cell == knob else ("━", "primary") if cell < knob else ("─", "faint")
-        spans.append((symbol, "warn") if symbol else plain)
+        symbol = mark(range(first, end)) if first < end else ""
+        if cell == knob:
+            spans.append(("●", "primary bold"))
+        elif symbol:
+            spans.append((symbol, "warn"))
+        else:
+            spans.append(("━", "primary") if cell < knob else ("─", "faint"))
     bar = [("".join(text for text, _ in run), ink) for ink, run in groupby(spans, itemgetter(1))]
     return bar, lambda column: min(last, max(0, round(column * span / cells)))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from ...engine.search.tree import Node
-from ...engine.wording import count
+from ...engine.wording import count, printable
 from ..kit.panel import Click, Drawing, with_more
 from ..kit.text import Line, length, spread, tinted
 from ..session.outline import Outline, sibling, window
@@ -27,9 +27,8 @@ def draw_tree(session: Session, point_at: Callable[[Node, int], object], width: 
     lines = [spread([("  move, state", "dim")], heading, width)]
     clicks: dict[int, Click] = {}
     for node in pinned + rows:
-        label: Line = [
-            ("▶ " if node is cursor else "┆ " if node in pinned else "  ", "primary" if node is cursor else "dim")
-        ]
+        margin = "┆ " if node in pinned else "  "
+        label: Line = [("▶ ", "primary") if node is cursor else (margin, "dim")]
         label += _branches(node, hidden_depth, path, when) + _name(session, node, node in path)
         line = spread(label, _figures(session, node, brief), width)
         clicks[len(lines)] = partial(point_at, node)
@@ -64,8 +63,9 @@ def _leads_to(node: Node, cursor: Node) -> bool:
 
 def _name(session: Session, node: Node, on_path: bool) -> Line:
     fate = node.fate_at(session.when)
-    move = session.problem.show_move(node.move) if node.parent else "now" if session.tree.executed else "start"
-    name: Line = [(move, "primary bold" if on_path else "dim" if fate else "")]
+    root_name = "now" if session.tree.executed else "start"
+    ink = "dim" if fate else ""
+    name: Line = [(printable(node.move_name) if node.parent else root_name, "primary bold" if on_path else ink)]
     if node in session.folded and (hidden := node.child_count(session.when)) and not _leads_to(node, session.cursor):
         name.append((f" ▸{hidden}", "secondary bold"))
     real = session.real_state(node)
@@ -76,6 +76,8 @@ def _name(session: Session, node: Node, on_path: bool) -> Line:
         name.append((" goal", "good bold") if is_reached else (" imagined goal", "warn"))
     elif fate:
         name.append((f" {fate}", "warn"))
+    if twin := session.twin(node):
+        name.append((f" ↺{twin.depth}", "secondary"))
     return [*name, (" " + spelled(session.problem, node.state), "dim")]
 
 
@@ -84,8 +86,14 @@ def _figures(session: Session, node: Node | None, brief: bool) -> Line:
     roles, truth_width = session.settings.roles, true_width(session.problem, session.imagined)
     has_visits, has_prior = session.tree.rule and not brief, "policy" in roles and not brief
     if node is None:
-        own = "     N     Q" if has_visits else "     P" * has_prior
-        return [(own + " value " * ("value" in roles) + "true".rjust(truth_width) + "  ", "dim")]
+        heading = ""
+        if has_visits:
+            heading = "     N     Q"
+        elif has_prior:
+            heading = "     P"
+        if "value" in roles:
+            heading += " value "
+        return [(heading + "true".rjust(truth_width) + "  ", "dim")]
     cells: Line = []
     if has_visits:
         visits, total = node.statistics_at(session.when)

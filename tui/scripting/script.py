@@ -20,7 +20,7 @@ from .quoting import comparable, is_loosely_quoted, unquoted, without_comment
 FORMAT = 1
 SUFFIX = ".script"
 LESSONS = ("editor", "puct", "beam", "value", "world-model", "generalise", "monkeys")
-PANELS = ("tree", "moves", "frontier", "world", "blocks", "none")
+PANELS = ("tree", "moves", "frontier", "world", "blocks", "map", "none")
 _MOST_COLUMNS, _MOST_ROWS = 400, 200
 
 

@@ -23,6 +23,7 @@ from ...engine.search.tree import Node
 from .failure import Failure
 from .mistake_tour import MistakeTour
 from .shadow_world import Watcher
+from .survey import Survey
 lazy from ...engine.debug.diagnosis import Diagnosis
 
 _PART_PATIENCE = 0.2
@@ -58,6 +59,7 @@ class Session:
         self.remark = ""
         """Why this moment is shown, if a hunt led to it."""
         self._real_states: dict[int, State | None] = {}
+        self.survey = Survey(run, self.truth, self.real_state)
         self._advancing = threading.Lock()
         if not self.timeline.events:
             next(run)
@@ -193,6 +195,14 @@ class Session:
         if child:
             return self.distance(child)
         return self.truth.distance(self.problem.apply(parent.state, move), parent.state)
+
+    def waste(self, node: Node) -> Distance | None:
+        """Give the moves that the node has truly wasted. None if its state is impossible."""
+        return self.survey.waste_in(self.tree).of(node)
+
+    def twin(self, node: Node) -> Node | None:
+        """Give the earlier node of the tree on screen that has the same state, if there is one."""
+        return self.survey.twins_in(self.tree).earlier(node)
 
     def real_state(self, node: Node) -> State | None:
         """Where the node's moves really lead. None if one of them is really illegal."""

@@ -20,6 +20,7 @@ lazy from ...dialogs.prompt import Prompt
 lazy from ...dialogs.tracebacks import Tracebacks
 lazy from ...session.manual_game import Game
 lazy from ...session.plan_steps import playback_of
+lazy from .descent import Descent
 lazy from .diagnosis import DiagnosisScreen
 lazy from .plots import Plots
 lazy from .transcript import Transcript
@@ -108,6 +109,9 @@ class Inspection(Part):
 
     def explain(self) -> None:
         explain(self.shell, self.session.truth, self.session.cursor.state)
+
+    def descent(self) -> None:
+        self.shell.open(Descent(self.session))
 
     def transcript(self) -> None:
         self.shell.open(Transcript(self.session))

@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 
 from ...kit.view import HELP, QUIT, TRACEBACK, key
 
-PANELS = ("tree", "moves", "frontier", "world", "blocks")
+PANELS = ("tree", "moves", "frontier", "world", "blocks", "map")
 _PAGE = 10
 
 KEYS: list[BindingType] = [
@@ -25,9 +25,15 @@ KEYS: list[BindingType] = [
     key("pagedown", f"move({_PAGE})", "", "Move down ten rows"),
     key("left_square_bracket", "along(-1)", "", "Go up the path, to see an earlier choice", shown="["),
     key("right_square_bracket", "along(1)", "", "Go down the path", shown="]"),
+    key("left_curly_bracket", "mapping('across', -1)", "", "Move the cursor left in the map", shown="{"),
+    key("right_curly_bracket", "mapping('across', 1)", "", "Move the cursor right in the map", shown="}"),
+    key("Z", "mapping('zoom')", "", "Fill the map with the cursor's subtree, or show the whole tree again"),
+    key("C", "mapping('next_colouring')", "", "Colour the map by waste, the value's error, the prior or the order"),
+    key("T", "mapping('twin')", "", "Go to the next node that has the same state"),
     key("g", "setup('gallery')", "examples", "Open an example", bar=True),
     key("v", "inspection('play_back')", "plan", "Play back the plan, or the path to the cursor", bar=True),
     key("w", "inspection('explain')", "", "Explain the true distance: misplaced blocks and deadlocks"),
+    key("W", "inspection('descent')", "", "Work out this step's choice at every level, and its backup"),
     key("i", "inspection('transcript')", "", "Show a language model's prompt and raw output"),
     key("f", "setup('switch_family')", "", "Switch between the sequence and the relational models"),
     key("home", "jump(False)", "", "Go to the start"),
@@ -37,7 +43,7 @@ KEYS: list[BindingType] = [
     key("r", "setup('restart')", "", "Restart the run"),
     key("plus,equals_sign", "speed(1)", "", "Play faster", shown="+"),
     key("minus", "speed(-1)", "", "Play slower", shown="-"),
-    key("tab", "cycle(1)", "", "Activate the next panel; 1 to 5 go straight to one"),
+    key("tab", "cycle(1)", "", "Activate the next panel; 1 to 6 go straight to one"),
     key("shift+tab", "cycle(-1)", "", "Activate the previous panel"),
     *(Binding(str(number), f"activate('{name}')", show=False) for number, name in enumerate(PANELS, 1)),
     key("z", "zoom", "", "Enlarge the active panel, or shrink it again"),

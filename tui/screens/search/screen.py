@@ -7,7 +7,7 @@ from typing import ClassVar
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, Vertical
+from textual.containers import Container
 
 from ....engine.run.truth import Truth
 from ...kit.keybar import Button, draw_buttons
@@ -29,14 +29,16 @@ from ..shell import Shell
 from .branches import Branches
 from .inspection import Inspection
 from .keys import KEYS, LEGEND, PANELS
+from .mapping import Mapping
 from .setup import Setup
 
 _ALL_PANELS_FROM = (104, 30)
+_READING_ORDER = ("blocks", "map", "world", "moves", "frontier", "tree")
 _SCRUBS = 20
 
 
 class SearchScreen(View[None]):
-    """Holds the panels, and hands the keys that are not about moving or layout to its three parts."""
+    """Holds the panels, and hands the keys that are not about moving or layout to its parts."""
 
     BINDINGS: ClassVar[list[BindingType]] = KEYS
     LEGEND = LEGEND
@@ -48,6 +50,7 @@ class SearchScreen(View[None]):
         self.setup = Setup(shell, self.runs)
         self.branches = Branches(shell, self.runs)
         self.inspection = Inspection(shell, self.runs, self.reveal)
+        self.mapping = Mapping(shell, self.runs)
         self.active = "tree"
         self.offsets = dict.fromkeys(PANELS, 0)
         self._scrolled_at: object = None
@@ -67,17 +70,16 @@ class SearchScreen(View[None]):
             "frontier": lambda *size: draw_frontier(
                 self.session, self.offsets["frontier"], self.player.point_at, *size
             ),
+            "map": self.mapping.draw,
             "tree": lambda *size: draw_tree(self.session, self.player.point_at, *size),
             "moves": lambda *size: draw_moves(self.session, self.offsets["moves"], *size),
         }
-        panels = {
-            name: self.panel(draw[name], id=name, classes="box", scroll=partial(self._scroll, name)) for name in draw
-        }
         yield self.panel(lambda *size: status.draw_header(self.session, *size), id="header")
         yield self.panel(self._draw_tabs, id="tabs", classes="row")
-        with Horizontal(id="panels"):
-            yield Vertical(panels["blocks"], panels["world"], panels["frontier"], id="left")
-            yield Vertical(panels["tree"], panels["moves"], id="right")
+        with Container(id="panels"):
+            for name in _READING_ORDER:
+                scroll = partial(self._scroll, name)
+                yield self.panel(draw[name], id=name, classes="box", scroll=scroll, drags=name == "map")
         yield self.panel(lambda *size: status.draw_sentence(self.player.navigator, *size), id="sentence")
         yield self.panel(lambda *size: status.draw_timeline(self.player, self._seek, *size), classes="row", drags=True)
         yield self.key_bar()
@@ -95,7 +97,7 @@ class SearchScreen(View[None]):
         self.player.pause()
 
     def on_click(self, event: events.Click) -> None:
-        if isinstance(event.widget, Panel) and event.widget.id in PANELS[:-1]:
+        if isinstance(event.widget, Panel) and event.widget.id in PANELS and event.widget.id != "blocks":
             self.action_activate(event.widget.id)
 
     def draw_panels(self) -> None:
@@ -115,6 +117,7 @@ class SearchScreen(View[None]):
         self.remove_class("zoomed")
         self.runs.start_over(session)
         self.inspection.forget_typing()
+        self.mapping.reset()
         self.highlight("none")
         self.action_activate("tree")
         self.setup.announce()
@@ -133,6 +136,14 @@ class SearchScreen(View[None]):
     def _fit(self, width: int, height: int) -> None:
         self.set_class(width < _ALL_PANELS_FROM[0] or height < _ALL_PANELS_FROM[1], "compact")
 
+    def _arrange(self) -> None:
+        """Tell the stylesheet which panels to show, where they take turns."""
+        classes = [f"on-{self.active}"]
+        if self.active in ("tree", "moves", "map") and not self.has_class("zoomed"):
+            classes.append("with-blocks")
+        self.query_one("#panels").set_classes(classes)
+        self.call_after_refresh(self.redraw)
+
     def _draw_tabs(self, width: int, height: int) -> Drawing:
         titles = (
             "Tree",
@@ -140,10 +151,11 @@ class SearchScreen(View[None]):
             "Frontier",
             "World model vs Simulator",
             artist_for(self.session.problem).title,
+            "Map",
         )
         tabs = [
             Button(
-                [(" ", ""), (f" {number} {title} ", "chosen" if name == self.active else "dim")],
+                [(f" {number} {title} ", "chosen" if name == self.active else "dim")],
                 partial(self.action_activate, name),
             )
             for number, (name, title) in enumerate(zip(PANELS, titles, strict=True), 1)
@@ -156,9 +168,12 @@ class SearchScreen(View[None]):
     def _scroll(self, panel: str, rows: int) -> None:
         if panel in ("moves", "frontier"):
             drawn = self.query_one(f"#{panel}", Panel)
-            if rows < 0 or len(drawn.drawing.lines) >= drawn.size.height:
+            unfolds = panel == "moves" and self.offsets[panel] == 0
+            if rows < 0 or unfolds or len(drawn.drawing.lines) >= drawn.size.height:
                 self.offsets[panel] = max(0, self.offsets[panel] + min(rows, drawn.size.height - 2))
                 self.redraw()
+        elif panel == "map":
+            self.mapping.descend(rows)
         else:
             cursor = self.session.cursor
             outline = Outline(self.session.when, self.session.folded, cursor)
@@ -174,6 +189,9 @@ class SearchScreen(View[None]):
 
     def action_inspection(self, method: str, *arguments: object) -> None:
         getattr(self.inspection, method)(*arguments)
+
+    def action_mapping(self, method: str, *arguments: object) -> None:
+        getattr(self.mapping, method)(*arguments)
 
     def action_step(self, steps: int) -> None:
         self.player.go_steps(steps)
@@ -207,22 +225,22 @@ class SearchScreen(View[None]):
             self.player.point_at(cursor.parent or cursor)
 
     def action_follow(self) -> None:
-        self.session.pinned = self.session.preview = None
+        self.session.pinned = self.session.preview = self.session.survey.zoom = None
         self.session.remark = ""
         self.remove_class("zoomed")
+        self._arrange()
         self.redraw()
 
     def action_activate(self, name: str) -> None:
         self.active = name
         for panel in self.query(".box"):
             panel.set_class(panel.id == name, "active")
-        self.query_one("#panels").set_classes(f"on-{name} {'on-right' if name in PANELS[:2] else 'on-left'}")
+        self._arrange()
         self.redraw()
-        self.call_after_refresh(self.redraw)
 
     def action_cycle(self, direction: int) -> None:
         self.action_activate(PANELS[(PANELS.index(self.active) + direction) % len(PANELS)])
 
     def action_zoom(self) -> None:
         self.toggle_class("zoomed")
-        self.call_after_refresh(self.redraw)
+        self._arrange()
