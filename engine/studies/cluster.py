@@ -1,8 +1,10 @@
 """Sending a sweep's chunks to a Dask cluster, through joblib."""
 
+import gc
 import threading
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from contextlib import closing, contextmanager
 from importlib.util import find_spec
 from pathlib import Path
@@ -51,21 +53,29 @@ def on_cluster[T](
             client.wait_for_workers(1, timeout=_SECONDS_TO_CONNECT)
         except TimeoutError:
             raise InputError(f"the Dask scheduler at {address} has no workers") from None
-        with joblib.parallel_config(backend="dask", client=client) as config:
+        # Results are used in order, so the scheduler is told to keep to the order of sending.
+        with joblib.parallel_config(backend="dask", client=client, fifo_timeout="0ms") as config:
             # Told that the cluster has just one thread, joblib would do the work on this machine instead.
             config["backend"].effective_n_jobs = lambda _: 2
             # All are sent at once, so that workers which join later have work too.
             pool = joblib.Parallel(-1, return_as="generator", batch_size=1, pre_dispatch="all")
             results = pool(joblib.delayed(_checked_call)(function, chunk, expected) for chunk in chunks)
-        with closing(results):
-            yield results
+        try:
+            with closing(results):
+                yield results
+        except CancelledError:
+            raise InputError(f"lost the Dask scheduler at {address}; the same command carries on") from None
+        except distributed.KilledWorker:
+            raise InputError("Dask workers died again and again on one chunk, perhaps for lack of memory") from None
 
 
 def _connect(address: str) -> Any:
     try:
         return distributed.Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+        reason = str(error)
+    gc.collect()  # a client that failed to start prints a traceback if it is left until Python exits
+    raise InputError(f"cannot reach a Dask scheduler at {address}: {reason}")
 
 
 def _checked_call[T](function: Callable[[Any], T], chunk: Any, expected: _Expected) -> T:
