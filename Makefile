@@ -22,7 +22,7 @@ lint: $(TOOLS)
 
 # How many small faults the tests catch. It is too slow for CI; `make mutants AREAS=search` runs one area.
 mutants: $(TOOLS)
-	$(BIN)/python tests/mutants.py $(AREAS)
+	nice $(BIN)/python tests/mutants.py $(AREAS)
 
 screens: $(TOOLS)
 	$(BIN)/pytest -q -k is_as_stored --update-screens

@@ -66,14 +66,24 @@ only_mutate = {sources}
 pytest_add_cli_args_test_selection = {tests}
 pytest_add_cli_args = ["--tb=no"]
 process_isolation = "forkserver"  # so that no mutant meets anything that a run of the true code left behind
-timeout_multiplier = 5.0
+timeout_constant = 60.0  # only for a mutant that waits for ever; see the limit on CPU time below
+timeout_multiplier = 2.0
 use_git_change_detection = false
 track_dependencies = false
 '''
-WITHOUT_SHRINKING = """
+ADDED_TO_CONFTEST = """
+import math, os, resource, time
 from hypothesis import Phase, settings
+
+# A failure is enough. Finding its smallest example would only take time.
 settings.register_profile("mutants", settings.default, phases=[Phase.explicit, Phase.generate])
 settings.load_profile("mutants")
+
+def pytest_runtest_setup():
+    # Each test gets three seconds of CPU time. By the clock, a busy machine would make harmless mutants look endless.
+    if "__mutmut_" in os.environ["MUTANT_UNDER_TEST"]:
+        _, most = resource.getrlimit(resource.RLIMIT_CPU)
+        resource.setrlimit(resource.RLIMIT_CPU, (math.ceil(time.process_time()) + 3, most))
 """
 _LEFT_DECORATED = {"classmethod", "staticmethod", "overload"}
 _CACHES = {"cache", "lru_cache"}
@@ -108,7 +118,7 @@ def lay_out(area: Area, folder: Path) -> None:
     (folder / "blockstep" / "__init__.py").touch()
     shutil.copytree(ROOT / "tests", folder / "tests", ignore=caches)
     with (folder / "tests" / "conftest.py").open("a") as conftest:
-        conftest.write(WITHOUT_SHRINKING)
+        conftest.write(ADDED_TO_CONFTEST)
 
     sources = [*(folder / "blockstep" / "engine").glob(pattern) for pattern in area.sources]
     for path in sources:
@@ -122,12 +132,12 @@ def lay_out(area: Area, folder: Path) -> None:
 
 
 def run_mutmut(folder: Path, *words: str) -> None:
-    """Run one test process at a time, at a low priority, and keep what mutmut prints."""
+    """Run one test process at a time, and keep what mutmut prints."""
     mutmut = Path(sys.executable).with_name("mutmut")
     environment = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     log = folder / "mutmut.log"
     with log.open("w") as output:
-        command = ["nice", mutmut, "run", "--max-children", "1", *words]
+        command = [mutmut, "run", "--max-children", "1", *words]
         ended = subprocess.run(command, cwd=folder, env=environment, stdout=output, stderr=output, check=False)
     if ended.returncode != 0:
         sys.exit(f"mutmut failed; see {log}")

@@ -16,7 +16,7 @@ def test_highs_is_left_even_while_it_makes_no_callback(monkeypatch, by_signal):
         began.set()
         if by_signal:
             signal.raise_signal(signal.SIGINT)
-        waited.append(released.wait(30))
+        waited.append(released.wait(10))
 
     monkeypatch.setattr(highspy.Highs, "run", silent_run)
     if by_signal:
