@@ -109,7 +109,9 @@ class Session:
                 save_run(path, self.run, dict(self.watcher.predictions))
                 self.is_unsaved_branch = False
             else:
-                raise InputError("a run is saved as .json, .jsonl, .trace.json, .dot or .csv; the editor saves a problem")
+                raise InputError(
+                    "a run is saved as .json, .jsonl, .trace.json, .dot or .csv; the editor saves problems"
+                )
 
     @contextmanager
     def _standing_still(self) -> Iterator[None]:
