@@ -59,8 +59,12 @@ def test_the_table_of_keys_is_as_stored(request):
     text = "# Keys\n\n`?` shows a screen's keys, and Ctrl+P finds them by name.\n"
     text += "`make screens` makes this page from the bindings.\n"
     for title, screen in SCREENS.items():
-        rows = [f"| `{each.key_display}` | {each.tooltip} |\n" for each in screen.own_bindings() if each.tooltip]
-        text += f"\n## {title}\n\n| Key | Does |\n|---|---|\n{''.join(rows)}"
+        text += f"\n## {title}\n"
+        for group, keys in screen.key_groups().items():
+            if group:
+                text += f"\n### {group}\n"
+            text += "\n| Key | Does |\n|---|---|\n"
+            text += "".join(f"| `{each.key_display}` | {each.tooltip} |\n" for each in keys)
     if request.config.getoption("--update-screens"):
         (ROOT / "docs" / "keys.md").write_text(text)
     assert (ROOT / "docs" / "keys.md").read_text() == text

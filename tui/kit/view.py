@@ -1,6 +1,7 @@
 """What every screen shares: panels that redraw together, and keys that document themselves."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, Protocol, cast
@@ -47,6 +48,11 @@ class Host(Protocol):
 def key(keys: str, action: str, label: str, explanation: str, *, shown: str = "", bar: bool = False) -> Binding:
     """Bind keys. `label` goes in the key bar, if `bar`, and `explanation` in the help and the command palette."""
     return Binding(keys, action, label, show=bar, key_display=shown or keys.split(",")[0], tooltip=explanation)
+
+
+def grouped(groups: Mapping[str, Iterable[Binding]]) -> list[Binding]:
+    """List the keys of a screen that has many, each marked with the title of its group."""
+    return [replace(binding, group=Binding.Group(title)) for title, keys in groups.items() for binding in keys]
 
 
 HELP = key("question_mark,f1", "app.help", "help", "Show the keys, and what the symbols mean", shown="?", bar=True)
@@ -96,6 +102,16 @@ class View[T](SafeScreen[T]):
     def own_bindings(cls) -> Iterator[Binding]:
         return (binding for binding in cls.BINDINGS if isinstance(binding, Binding))
 
+    @classmethod
+    def key_groups(cls) -> dict[str, list[Binding]]:
+        """Give the documented keys by the title of their group. A screen with few keys has one group, with no title."""
+        groups: dict[str, list[Binding]] = {}
+        for binding in cls.own_bindings():
+            if binding.tooltip:
+                title = binding.group.description if binding.group else ""
+                groups.setdefault(title, []).append(binding)
+        return groups
+
     def panel(self, *arguments: Any, **keywords: Any) -> Panel:
         self._panels.append(panel := Panel(*arguments, **keywords))
         return panel
@@ -107,14 +123,18 @@ class View[T](SafeScreen[T]):
                     [(f" {binding.key_display}", "primary bold"), (f" {self.key_label(binding)} ", "")],
                     partial(self.app.call_later, self.app.run_action, binding.action, self),
                 )
-                for binding in self.own_bindings()
-                if binding.show and self.key_label(binding)
+                for binding in self.bar_keys()
+                if self.key_label(binding)
             ]
             if self.shell.hook.is_recording:
                 buttons.append(Button([(" ● ctrl+r stops ", "bad bold")], bool))
             return draw_keys(buttons, width)
 
         return self.panel(draw, classes="row")
+
+    def bar_keys(self) -> list[Binding]:
+        """Give the keys for the key bar. Those near the end are the first to go, if room is short."""
+        return [binding for binding in self.own_bindings() if binding.show]
 
     def key_label(self, binding: Binding) -> str:
         return binding.description

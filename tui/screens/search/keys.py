@@ -1,77 +1,132 @@
-"""The search screen's keys, and the legend in its help.
+"""The search screen's keys, grouped by task.
+
+Every key stands in a group, under which the help and docs/keys.md list it. Its label is its entry in the help's
+overview, in 17 letters at most. Neighbours with the same label share an entry. `footer.py` chooses the footer's keys.
 
 An action such as `setup('edit')` calls the method `edit` of the screen's part `setup`.
 """
 
 from textual.binding import Binding, BindingType
 
-from ...kit.view import HELP, QUIT, TRACEBACK, key
+from ...kit.view import HELP, QUIT, TRACEBACK, grouped, key
 
 PANELS = ("tree", "moves", "frontier", "world", "blocks", "map")
 _PAGE = 10
 
-KEYS: list[BindingType] = [
-    key("space,right", "step(1)", "step", "Step forwards one expansion", shown="space", bar=True),
-    key("left", "step(-1)", "back", "Step back", shown="←", bar=True),
-    key("p", "play", "play", "Play or pause", bar=True),
-    key("e", "setup('edit')", "edit", "Edit the problem", bar=True),
-    key("a", "setup('pick_search')", "search", "Choose the search and its options", bar=True),
-    key("m", "setup('pick_parts')", "models", "Choose the policy, value and world", bar=True),
-    key("full_stop", "phase(1)", "phase", "Step forwards one phase", shown=".", bar=True),
-    key("comma", "phase(-1)", "", "Step back one phase", shown=","),
-    key("up,k", "move(-1)", "tree", "Move up in the active panel", shown="↑", bar=False),
-    key("down,j", "move(1)", "tree", "Move down in the active panel", shown="↓", bar=True),
-    key("pageup", f"move(-{_PAGE})", "", "Move up ten rows"),
-    key("pagedown", f"move({_PAGE})", "", "Move down ten rows"),
-    key("left_square_bracket", "along(-1)", "", "Go up the path, to see an earlier choice", shown="["),
-    key("right_square_bracket", "along(1)", "", "Go down the path", shown="]"),
-    key("left_curly_bracket", "mapping('across', -1)", "", "Move the cursor left in the map", shown="{"),
-    key("right_curly_bracket", "mapping('across', 1)", "", "Move the cursor right in the map", shown="}"),
-    key("Z", "mapping('zoom')", "", "Fill the map with the cursor's subtree, or show the whole tree again"),
-    key("C", "mapping('next_colouring')", "", "Colour the map by waste, the value's error, the prior or the order"),
-    key("T", "mapping('twin')", "", "Go to the next node that has the same state"),
-    key("g", "setup('gallery')", "examples", "Open an example", bar=True),
-    key("v", "inspection('play_back')", "plan", "Play back the plan, or the path to the cursor", bar=True),
-    key("w", "inspection('explain')", "", "Explain the true distance: misplaced blocks and deadlocks"),
-    key("W", "inspection('descent')", "", "Work out this step's choice at every level, and its backup"),
-    key("i", "inspection('transcript')", "", "Show a language model's prompt and raw output"),
-    key("f", "setup('switch_family')", "", "Switch between the sequence and the relational models"),
-    key("home", "jump(False)", "", "Go to the start"),
-    key("end", "jump(True)", "", "Run to the end"),
-    key("shift+left", "scrub(-1)", "", "Scrub back along the timeline"),
-    key("shift+right", "scrub(1)", "", "Scrub forwards along the timeline; the mouse drags it too"),
-    key("r", "setup('restart')", "", "Restart the run"),
-    key("plus,equals_sign", "speed(1)", "", "Play faster", shown="+"),
-    key("minus", "speed(-1)", "", "Play slower", shown="-"),
-    key("tab", "cycle(1)", "", "Activate the next panel; 1 to 6 go straight to one"),
-    key("shift+tab", "cycle(-1)", "", "Activate the previous panel"),
-    *(Binding(str(number), f"activate('{name}')", show=False) for number, name in enumerate(PANELS, 1)),
-    key("z", "zoom", "", "Enlarge the active panel, or shrink it again"),
-    key("escape", "follow", "", "Put the cursor back on the search", shown="esc"),
-    key("o", "setup('open')", "", "Open a problem or a saved run"),
-    key("t", "app.switch_theme", "", "Switch between light and dark"),
-    key("x", "branches('what_if')", "", "What if: force a move, give a value, or start afresh from this node"),
-    key("c", "branches('compare')", "", "Compare with a copy of this run that has other settings"),
-    key("b", "branches('list_runs')", "", "List the branches and copies, to switch to one or compare with it"),
-    key("n", "inspection('mistake', 1)", "", "Go to the next mistake of a model: first those that affected the result"),
-    key("N", "inspection('mistake', -1)", "", "Go to the previous mistake, in the same order"),
-    key("d", "inspection('diagnose')", "", "Diagnose the run: where it went wrong, and which part is to blame"),
-    key(TRACEBACK.key, "inspection('traceback')", "", TRACEBACK.tooltip),
-    key("u", "inspection('run_until')", "", "Run until a step, a state, a mistake or a comparison"),
-    key("slash", "inspection('find')", "", "Find a state in the tree", shown="/"),
-    key("enter", "inspection('fold')", "", "Fold or unfold the subtree under the cursor"),
-    key("less_than_sign", "inspection('preview', -1)", "", "Preview the table with a lower c", shown="<"),
-    key("greater_than_sign", "inspection('preview', 1)", "", "Preview the table with a higher c", shown=">"),
-    key("h", "inspection('play_by_hand')", "", "Play by hand from this node"),
-    key("l", "inspection('plots')", "", "Plot the value, the progress and the root's statistics"),
-    key("s,ctrl+s", "inspection('save')", "", "Save the run, or export it for Posthoc, Graphviz or a spreadsheet"),
-    key("S", "app.studies", "", "Run a study over many problems"),
-    key("M", "app.lab", "", "Open the CodeMonkeys lab"),
-    key("L", "app.lessons", "", "Take a guided lesson"),
-    key("ctrl+r", "app.record", "", "Start recording a script from this step, or stop"),
-    key("ctrl+t", "app.picture", "", "Save any screen as a PNG or an SVG"),
+_STEP = (
+    key("space,right", "step(1)", "step", "Step forwards one expansion", shown="space"),
+    key("left", "step(-1)", "back", "Step back", shown="←"),
+    key("p", "play", "play", "Play or pause"),
+    key("plus,equals_sign", "speed(1)", "speed", "Play faster", shown="+"),
+    key("minus", "speed(-1)", "speed", "Play slower", shown="-"),
+    key("full_stop", "phase(1)", "phase", "Step forwards one phase", shown="."),
+    key("comma", "phase(-1)", "phase", "Step back one phase", shown=","),
+    key("home", "jump(False)", "jump", "Go to the start"),
+    key("end", "jump(True)", "jump", "Run to the end"),
+    key("shift+left", "scrub(-1)", "scrub", "Scrub back along the timeline", shown="shift+←"),
+    key(
+        "shift+right", "scrub(1)", "scrub", "Scrub forwards along the timeline; the mouse drags it too", shown="shift+→"
+    ),
+    key("u", "inspection('run_until')", "run until", "Run until a step, a state, a mistake or a comparison"),
+    key("r", "setup('restart')", "restart", "Restart the run"),
+)
+_LOOK_AROUND = (
+    key("tab", "cycle(1)", "panel", "Activate the next panel; 1 to 6 go straight to one"),
+    key("shift+tab", "cycle(-1)", "panel", "Activate the previous panel"),
+    key("z", "zoom", "enlarge", "Enlarge the active panel, or shrink it again"),
+    key("up,k", "move(-1)", "move", "Move up in the active panel", shown="↑"),
+    key("down,j", "move(1)", "move", "Move down in the active panel", shown="↓"),
+    key("pageup", f"move(-{_PAGE})", "move", "Move up ten rows", shown="pgup"),
+    key("pagedown", f"move({_PAGE})", "move", "Move down ten rows", shown="pgdn"),
+    key("left_square_bracket", "along(-1)", "along the path", "Go up the path, to see an earlier choice", shown="["),
+    key("right_square_bracket", "along(1)", "along the path", "Go down the path", shown="]"),
+    key("left_curly_bracket", "mapping('across', -1)", "across the map", "Move the cursor left in the map", shown="{"),
+    key("right_curly_bracket", "mapping('across', 1)", "across the map", "Move the cursor right in the map", shown="}"),
+    key("Z", "mapping('zoom')", "zoom the map", "Fill the map with the cursor's subtree, or show the whole tree again"),
+    key(
+        "C",
+        "mapping('next_colouring')",
+        "map colours",
+        "Colour the map by waste, the value's error, the prior or the order",
+    ),
+    key("T", "mapping('twin')", "same state", "Go to the next node that has the same state"),
+    key("slash", "inspection('find')", "find a state", "Find a state in the tree", shown="/"),
+    key("enter", "inspection('fold')", "fold", "Fold or unfold the subtree under the cursor"),
+    key("escape", "follow", "follow the search", "Put the cursor back on the search", shown="esc"),
+)
+_FIND_OUT_WHY = (
+    key(
+        "n",
+        "inspection('mistake', 1)",
+        "mistakes",
+        "Go to the next mistake of a model: first those that affected the result",
+    ),
+    key("N", "inspection('mistake', -1)", "mistakes", "Go to the previous mistake, in the same order"),
+    key("d", "inspection('diagnose')", "diagnose", "Diagnose the run: where it went wrong, and which part is to blame"),
+    key("w", "inspection('explain')", "true distance", "Explain the true distance: misplaced blocks and deadlocks"),
+    key(
+        "W", "inspection('descent')", "choice worked out", "Work out this step's choice at every level, and its backup"
+    ),
+    key("v", "inspection('play_back')", "plan", "Play back the plan, or the path to the cursor"),
+    key("l", "inspection('plots')", "plots", "Plot the value, the progress and the root's statistics"),
+    key("i", "inspection('transcript')", "prompt and reply", "Show a language model's prompt and raw output"),
+    key(TRACEBACK.key, "inspection('traceback')", "traceback", TRACEBACK.tooltip),
+)
+_COMPARE = (
+    key("c", "branches('compare')", "compare", "Compare with a copy of this run that has other settings"),
+    key("x", "branches('what_if')", "what if", "What if: force a move, give a value, or start afresh from this node"),
+    key("b", "branches('list_runs')", "branches", "List the branches and copies, to switch to one or compare with it"),
+    key(
+        "less_than_sign",
+        "inspection('preview', -1)",
+        "preview another c",
+        "Preview the table with a lower c",
+        shown="<",
+    ),
+    key(
+        "greater_than_sign",
+        "inspection('preview', 1)",
+        "preview another c",
+        "Preview the table with a higher c",
+        shown=">",
+    ),
+    key("h", "inspection('play_by_hand')", "play by hand", "Play by hand from this node"),
+)
+_CHANGE_THE_SETUP = (
+    key("g", "setup('gallery')", "examples", "Open an example"),
+    key("e", "setup('edit')", "edit", "Edit the problem"),
+    key("a", "setup('pick_search')", "search", "Choose the search and its options"),
+    key("m", "setup('pick_parts')", "models", "Choose the policy, value and world"),
+    key("f", "setup('switch_family')", "model family", "Switch between the sequence and the relational models"),
+    key("t", "app.switch_theme", "light or dark", "Switch between light and dark"),
+)
+_SAVE_AND_RECORD = (
+    key("s,ctrl+s", "inspection('save')", "save", "Save the run, or export it for Posthoc, Graphviz or a spreadsheet"),
+    key("o", "setup('open')", "open", "Open a problem or a saved run"),
+    key("ctrl+r", "app.record", "record", "Start recording a script from this step, or stop"),
+    key("ctrl+t", "app.picture", "picture", "Save any screen as a PNG or an SVG"),
+)
+_GO_ELSEWHERE = (
+    key("L", "app.lessons", "lessons", "Take a guided lesson"),
+    key("S", "app.studies", "studies", "Run a study over many problems"),
+    key("M", "app.lab", "CodeMonkeys lab", "Open the CodeMonkeys lab"),
     HELP,
     QUIT,
+)
+
+KEYS: list[BindingType] = [
+    *grouped(
+        {
+            "Step": _STEP,
+            "Find out why": _FIND_OUT_WHY,
+            "Look around": _LOOK_AROUND,
+            "Compare": _COMPARE,
+            "Change the setup": _CHANGE_THE_SETUP,
+            "Save and record": _SAVE_AND_RECORD,
+            "Go elsewhere": _GO_ELSEWHERE,
+        }
+    ),
+    *(Binding(str(number), f"activate('{name}')", show=False) for number, name in enumerate(PANELS, 1)),
 ]
 LEGEND = (
     ("true", "The exact number of moves to the goal. A range gives bounds, where it is not proven."),

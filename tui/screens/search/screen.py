@@ -27,6 +27,7 @@ from ...session.runs import Runs
 from ...session.session import Session
 from ..shell import Shell
 from .branches import Branches
+from .footer import footer_keys
 from .inspection import Inspection
 from .keys import KEYS, LEGEND, PANELS
 from .mapping import Mapping
@@ -105,6 +106,9 @@ class SearchScreen(View[None]):
             self._scrolled_at, self.offsets = moment, dict.fromkeys(PANELS, 0)
         super().draw_panels()
         self.player.serve_watcher()
+
+    def bar_keys(self) -> list[Binding]:
+        return footer_keys()
 
     def key_label(self, binding: Binding) -> str:
         return "pause" if binding.action == "play" and self.player.playing else binding.description
