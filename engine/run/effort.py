@@ -25,11 +25,13 @@ class Effort:
     def of(self, node: Node, when: int) -> int:
         """Count the expansions of this node and of all below it."""
         self._read_to(when)
+        if node.expanded_at > when:
+            return 0
         keeper = self._keepers.get(node, node)
-        effort = self._kept(keeper, when)
-        while keeper is not node and effort:
+        effort = 1 + bisect_right(self._times.get(keeper, ()), when)
+        while keeper is not node:
             heir = self._heirs[keeper]
-            effort = dict(self.shares(keeper, effort, when)).get(heir, 0)
+            effort = dict(self.shares(keeper, effort, when))[heir]
             keeper = heir
         return effort
 
@@ -37,17 +39,18 @@ class Effort:
         """Split a node's effort among its children, in their order. Those that have had none are left out."""
         if effort <= 1:
             return []
-        heir = self._heirs[node]
-        children = [child for child in node.children if child.expanded_at <= when]
-        efforts = [0 if child is heir else self._kept(child, when) for child in children]
-        efforts[children.index(heir)] = effort - 1 - sum(efforts)
-        return list(zip(children, efforts, strict=True))
-
-    def _kept(self, node: Node, when: int) -> int:
-        if node.expanded_at > when:
-            return 0
-        times = self._times.get(node)
-        return 1 + bisect_right(times, when) if times else 1
+        heir, times_below = self._heirs[node], self._times.get
+        shares: list[tuple[Node, int]] = []
+        left_for_heir = effort - 1
+        for child in node.children:
+            if child is heir:
+                heirs_place = len(shares)
+            elif child.expanded_at <= when:
+                share = 1 + bisect_right(times_below(child, ()), when)
+                shares.append((child, share))
+                left_for_heir -= share
+        shares.insert(heirs_place, (heir, left_for_heir))
+        return shares
 
     def _read_to(self, when: int) -> None:
         expanded = self._tree.expanded

@@ -38,6 +38,7 @@ WASTES = (
     Shade("red", "░", "3", "+3"),
     Shade("plum", "∙", "4+", "4+"),
 )
+_MUCH = len(WASTES) - 1
 _ERRORS = (
     Shade("red", "▼", "≤−2"),
     Shade("orange", "▽", "−1"),
@@ -69,8 +70,9 @@ def shade_of_waste(waste: Distance | None) -> Shade:
         return IMPOSSIBLE
     if waste == DEAD_END:
         return LOST
-    low, high = (WASTES[min(bound, len(WASTES) - 1)] for bound in waste)
-    return low if low is high else UNKNOWN
+    if waste.low >= _MUCH:
+        return WASTES[_MUCH]
+    return WASTES[waste.low] if waste.low == waste.high else UNKNOWN
 
 
 def _by_waste(session: Session, node: Node) -> Shade:

@@ -4,7 +4,7 @@ An expanded node is a bar, as wide as the expansions in its subtree. Its expande
 That leaves a gap one expansion wide, the node's own, and its unexpanded children are marked there.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ....engine.run.effort import Effort
@@ -32,9 +32,10 @@ class Layout:
         self.effort = effort.of(top, when)
         self._index = effort
         self._when = when
-        self._cells_each = min(WIDEST_EXPANSION, columns / max(self.effort, full_effort, 1))
-        self._shares: dict[Node, tuple[int, int]] = {}
-        """For each node that has a bar, and each of its expanded children: the effort to its left, and its own."""
+        self.cells_each = min(WIDEST_EXPANSION, columns / max(self.effort, full_effort, 1))
+        """The width of one expansion."""
+        self._starts: dict[Node, int] = {}
+        """For each node that has a bar, the effort that lies to its left."""
         self.bars: dict[Node, Bar] = {}
         """Parents come before their children."""
         self._place_all()
@@ -59,30 +60,30 @@ class Layout:
 
         if not hidden:
             return bar.left, hidden
-        column = bar.gap
-        if hidden[0] in self._shares:
-            effort_to_left, _ = self._shares[hidden[0]]
-            column = self._column(effort_to_left)
+        column = self._column_of_hidden(hidden[0], bar)
         return max(bar.left, min(column, bar.right - 1)), hidden
 
     def _place_all(self) -> None:
-        self._shares[self.top] = 0, self.effort
-        waiting = [self.top]
+        cells_each = self.cells_each
+        waiting = [(self.top, 0, self.effort)]
         while waiting:
-            node = waiting.pop()
-            effort_to_left, effort = self._shares[node]
-            left = self._column(effort_to_left)
-            right = max(self._column(effort_to_left + max(effort, 1)), left + 1)
-            gap = self._column(effort_to_left + max(effort - 1, 0))
-            self.bars[node] = Bar(node, left, right, gap)
-            waiting += self._visible_children(node, effort_to_left, effort)
+            node, start, effort = waiting.pop()
+            self._starts[node] = start
+            left = column = int(start * cells_each + 0.5)
+            for child, share in self._index.shares(node, effort, self._when):
+                next_column = int((start + share) * cells_each + 0.5)
+                if column < next_column:
+                    waiting.append((child, start, share))
+                start += share
+                column = next_column
+            right = max(int((start + 1) * cells_each + 0.5), left + 1)
+            self.bars[node] = Bar(node, left, right, gap=column)
 
-    def _visible_children(self, node: Node, effort_to_left: int, effort: int) -> Iterator[Node]:
-        for child, share in self._index.shares(node, effort, self._when):
-            self._shares[child] = effort_to_left, share
-            if self._column(effort_to_left) < self._column(effort_to_left + share):
-                yield child
-            effort_to_left += share
-
-    def _column(self, effort_to_left: int) -> int:
-        return int(effort_to_left * self._cells_each + 0.5)
+    def _column_of_hidden(self, child: Node, bar: Bar) -> int:
+        """Give the column at which a child without a bar would begin. An unexpanded one belongs in the gap."""
+        start = self._starts[bar.node]
+        for sibling, share in self._index.shares(bar.node, self._index.of(bar.node, self._when), self._when):
+            if sibling is child:
+                break
+            start += share
+        return int(start * self.cells_each + 0.5)

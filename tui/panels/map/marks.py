@@ -57,6 +57,14 @@ def marks_below(session: Session, colouring: Colouring, node: Node, room: int) -
     return marks
 
 
+def sample_below(session: Session, colouring: Colouring, node: Node) -> list[Mark]:
+    """Give the mark for the node's first unexpanded child. That will do where a cell stands for many expansions."""
+    for child in node.children:
+        if child.born <= session.when < child.expanded_at:
+            return [mark_of(session, colouring, child)]
+    return []
+
+
 def _importance(session: Session, leaf: Node) -> int:
     """Lower is more worth seeing: an impossible state, and then the least wasteful."""
     waste = session.waste(leaf)

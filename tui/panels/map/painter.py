@@ -14,6 +14,8 @@ from .marks import Mark
 
 CURSOR, TWIN, THREAD, PATH_END, EDGE = "◆◇│●▏"
 _THICKEST = 3
+_THINNEST_IN_DETAIL = 0.5
+"""In cells an expansion."""
 
 
 class Painter:
@@ -30,12 +32,15 @@ class Painter:
         self.shades: set[Shade] = set()
         self.glyphs: set[str] = set()
         """The shades and the marks that were used, for the legend."""
+        self._rows: dict[int, range] = {}
         self._on_show: dict[Node, int] = {}
         """A column of each node that has a mark or a bar of one cell."""
 
     def rows_of(self, depth: int) -> range:
-        first = (depth - self.layout.top.depth) // self.levels_a_row * self.rows_a_level
-        return range(first, min(first + self.rows_a_level, len(self.canvas.cells)))
+        if depth not in self._rows:
+            first = (depth - self.layout.top.depth) // self.levels_a_row * self.rows_a_level
+            self._rows[depth] = range(first, min(first + self.rows_a_level, len(self.canvas.cells)))
+        return self._rows[depth]
 
     def paint_tree(self) -> None:
         """Where levels share a row, the deeper bars are painted over the shallower."""
@@ -48,8 +53,7 @@ class Painter:
         for node, _, right, gap in self.layout.bars.values():
             # Marks under a bar are painted only where they have a row to themselves.
             if gap < right and self.rows_of(node.depth + 1) != self.rows_of(node.depth):
-                below = marks.marks_below(self.session, self.colouring, node, right - gap)
-                for column, mark in enumerate(below, gap):
+                for column, mark in enumerate(self._marks_below(node, right - gap), gap):
                     self._paint_mark(mark, node.depth + 1, column)
 
     def bring_into_sight(self, node: Node) -> int | None:
@@ -90,6 +94,11 @@ class Painter:
             glyph = marks.mark_of(self.session, self.colouring, node).glyph
         self.canvas.write(row, column, glyph, "pointer")
         self.canvas.nodes[row][column] = node
+
+    def _marks_below(self, node: Node, room: int) -> list[Mark]:
+        if self.layout.cells_each < _THINNEST_IN_DETAIL:
+            return marks.sample_below(self.session, self.colouring, node)
+        return marks.marks_below(self.session, self.colouring, node, room)
 
     def _bars_in_sight(self) -> list[Bar]:
         """Leave out each bar that its only visible child would paint over completely."""

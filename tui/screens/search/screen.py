@@ -71,16 +71,21 @@ class SearchScreen(View[None]):
             "frontier": lambda *size: draw_frontier(
                 self.session, self.offsets["frontier"], self.player.point_at, *size
             ),
-            "map": self.mapping.draw,
             "tree": lambda *size: draw_tree(self.session, self.player.point_at, *size),
             "moves": lambda *size: draw_moves(self.session, self.offsets["moves"], *size),
+            # Last, because a large problem's distances are proven in the order in which they are asked for.
+            "map": self.mapping.draw,
+        }
+        panels = {
+            name: self.panel(
+                draw[name], id=name, classes="box", scroll=partial(self._scroll, name), drags=name == "map"
+            )
+            for name in draw
         }
         yield self.panel(lambda *size: status.draw_header(self.session, *size), id="header")
         yield self.panel(self._draw_tabs, id="tabs", classes="row")
         with Container(id="panels"):
-            for name in _READING_ORDER:
-                scroll = partial(self._scroll, name)
-                yield self.panel(draw[name], id=name, classes="box", scroll=scroll, drags=name == "map")
+            yield from (panels[name] for name in _READING_ORDER)
         yield self.panel(lambda *size: status.draw_sentence(self.player.navigator, *size), id="sentence")
         yield self.panel(lambda *size: status.draw_timeline(self.player, self._seek, *size), classes="row", drags=True)
         yield self.key_bar()
