@@ -37,8 +37,16 @@ type Figure = Callable[[Review, Node, int], float]
 """Gives one of a node's figures at a time, or NaN if the node does not have it yet."""
 
 
+def _or_nan(figure: float | None) -> float:
+    return math.nan if figure is None else figure
+
+
 def _value(review: Review, node: Node, when: int) -> float:
-    return node.value if node.valued_at <= when else math.nan
+    return _or_nan(node.estimate_at(when))
+
+
+def _error(review: Review, node: Node, when: int) -> float:
+    return abs(_or_nan(node.value_at(when)) - _true(review, node, when))
 
 
 def _true(review: Review, node: Node, when: int) -> float:
@@ -48,20 +56,15 @@ def _true(review: Review, node: Node, when: int) -> float:
     return math.nan if distance.exact is None else distance.exact
 
 
-def _q(review: Review, node: Node, when: int) -> float:
-    visits, total = node.statistics_at(when)
-    return total / visits if visits else math.nan
-
-
 _FIELDS: dict[str, Figure] = {
     "depth": lambda _, node, __: node.depth,
     "value": _value,
     "true": _true,
-    "error": lambda *about: abs(_value(*about) - _true(*about)),
-    "p": lambda _, node, __: node.prior if node.parent and node.parent.priors else math.nan,
+    "error": _error,
+    "p": lambda _, node, when: _or_nan(node.prior_at(when)),
     "rank": lambda _, node, __: node.rank + 1 if node.parent else math.nan,
     "n": lambda _, node, when: node.statistics_at(when)[0],
-    "q": _q,
+    "q": lambda _, node, when: _or_nan(node.q_at(when)),
 }
 _FIELDS |= {"g": _FIELDS["depth"], "h": _value, "prior": _FIELDS["p"], "visits": _FIELDS["n"]}
 

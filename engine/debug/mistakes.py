@@ -45,7 +45,7 @@ def mistakes_at(run: Run, truth: Truth, when: int) -> Iterator[Mistake]:
     elif isinstance(event, Evaluated):
         yield from _bad_order(run, truth, event, when)
     elif isinstance(event, Pruning):
-        yield from _bad_pruning(run, truth, event, when)
+        yield from bad_pruning(run, truth, event, when)
     if not run.answerer.simulated:
         yield from _bad_prediction(run, event, when)
 
@@ -147,7 +147,7 @@ def _bad_order(run: Run, truth: Truth, event: Evaluated, when: int) -> Iterator[
             yield Mistake(Kind.VALUE, liked, f"The value prefers {preferred} to {passed_over}.")
 
 
-def _bad_pruning(run: Run, truth: Truth, event: Pruning, when: int) -> Iterator[Mistake]:
+def bad_pruning(run: Run, truth: Truth, event: Pruning, when: int) -> Iterator[Mistake]:
     """A node that is surely on a shortest plan was pruned, and no node that is left might be on one."""
     started, frontier = run.timeline.trees.at(when), run.timeline.frontiers.at(when)
     optimum = truth.distance(started.node.state) if started else None

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from operator import itemgetter
 from typing import Any
 
+from ..errors import InputError
 from ..guides.protocols import Unreadable
 from ..search.puct import worth
 from ..search.tree import NEVER, Node
@@ -18,6 +19,8 @@ type Line = dict[str, Any]
 
 
 def to_trace(run: Run) -> str:
+    if run.is_trace:
+        raise InputError("this is a trace already; export it as .trace.json, .dot or .csv")
     return "".join(json.dumps(line) + "\n" for line in trace_lines(run))
 
 

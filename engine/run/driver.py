@@ -55,6 +55,8 @@ class Run:
 
     is_replay = False
     """Whether it only replays someone else's log. Then it cannot be saved, branched or run with other settings."""
+    is_trace = False
+    """Whether that log is a trace."""
     replay_verdict = ""
     """For a replay that failed: why. It stands in for the diagnosis's reruns."""
 

@@ -101,11 +101,12 @@ def export_named(path: Path) -> str | None:
 def _rows(run: Run) -> Iterator[Row]:
     failed_proofs = 0
     truth = Truth(run.problem, lambda: failed_proofs >= _MOST_FAILED_PROOFS)
-    step_at = run.timeline.step_at
+    step_at, end = run.timeline.step_at, run.tree.now
+    follows_rules = run.answerer.simulated and not run.is_replay
     for node in run.tree.nodes:
-        parent, state = node.parent, node.state
+        parent, state, value = node.parent, node.state, node.estimate_at(end)
         # A world model's state may not follow from its parent's, so then the parent's distance says nothing.
-        distance = truth.distance(state, parent.state if parent and run.answerer.simulated else None)
+        distance = truth.distance(state, parent.state if parent and follows_rules else None)
         if distance and not distance.is_settled:
             failed_proofs += 1
         yield Row(
@@ -114,12 +115,12 @@ def _rows(run: Run) -> Iterator[Row]:
             move=node.move_name if parent else None,
             state=printable(state.text) if isinstance(state, Unreadable) else run.problem.show_state(state),
             depth=node.depth,
-            prior=node.prior if parent and parent.priors else None,
-            value=node.value if node.valued_at != NEVER and node.value < math.inf else None,
+            prior=node.prior_at(end),
+            value=value if value is not None and math.isfinite(value) else None,
             true=distance.exact if distance else None,
             possible=distance is not None,
-            visits=node.visits,
-            q=node.total / node.visits if node.visits else None,
+            visits=node.statistics_at(end)[0],
+            q=node.q_at(end),
             fate=node.fate,
             born_step=step_at(node.born),
             expanded_step=None if node.expanded_at == NEVER else step_at(node.expanded_at),

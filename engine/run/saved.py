@@ -41,6 +41,8 @@ class SavedRun(NamedTuple):
 
 @rare_collections()
 def save_run(path: Path, run: Run, watched: Predictions | None = None) -> None:
+    if run.is_trace:
+        raise InputError("a trace cannot be saved as a run; export it as .trace.json, .dot or .csv")
     if run.is_replay:
         raise InputError("this search is a replay of a log; open the log itself to see it again")
     check_savable(run.tree)

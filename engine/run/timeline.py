@@ -56,6 +56,16 @@ class Timeline:
         self.all_counters.extend(counters)
         self.events.append(event)
 
+    def take_back(self) -> None:
+        """Remove the last event, which is a step by itself. Only the ending of a trace that has grown is removed."""
+        self.step_ends.pop()
+        self.events.pop()
+        del self.all_counters[-len(Counters._fields) :]
+        for history in (self.frontiers, self.trees):
+            if history.times[-1] == len(self.events):
+                history.times.pop()
+                history.values.pop()
+
     def end_step(self) -> None:
         if not self.step_ends or self.step_ends[-1] < len(self.events) - 1:
             self.step_ends.append(len(self.events) - 1)

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from ..guides.protocols import Unreadable
 from ..puzzle.distance import DEAD_END, ENDLESS, UNKNOWN, Distance
 from ..puzzle.exploration import Explorer
 from ..puzzle.protocol import Move, Puzzle, Solution, State
@@ -77,6 +78,8 @@ class Truth:
         if self._solver is None or not (self._known.get(state) or self.problem.is_possible(state)):
             return None
         child = self.problem.apply(state, move)
+        if isinstance(child, Unreadable):  # a trace made an illegal move
+            return None
         least_change, most_change = self._solver.change(state, child)
         if most_change < 0:
             return True

@@ -22,6 +22,7 @@ class Phase(StrEnum):
     BACK_UP = "back up"
     PRUNE = "prune"
     ACT = "act"
+    NOTE = "note"
     END = "end"
 
 

@@ -100,6 +100,7 @@ class Reason(StrEnum):
     TOKENS = "token budget spent"
     PART = "a part failed"
     UNSOLVABLE = "unsolvable"
+    NO_GOAL = "the trace ends"
     STUCK = "the saved run cannot go on"
 
 

@@ -102,6 +102,17 @@ class Node:
     def value_at(self, when: int) -> float | None:
         return self.value if self.valued_at <= when else None
 
+    def estimate_at(self, when: int) -> float | None:
+        """Give the value on the search's own scale. Only a trace's may be other than moves to the goal."""
+        return self.value_at(when)
+
+    def prior_at(self, when: int) -> float | None:
+        return self.prior if self.parent and self.parent.priors else None
+
+    def q_at(self, when: int) -> float | None:
+        visits, total = self.statistics_at(when)
+        return total / visits if visits else None
+
     def fate_at(self, when: int) -> Fate | None:
         return self.fate if self.closed_at <= when else None
 

@@ -8,9 +8,10 @@ from ...engine.stopping import Stop
 
 
 class MistakeTour:
-    def __init__(self, review: Review) -> None:
+    def __init__(self, review: Review, decisive: list[Decisive] | None = None) -> None:
+        """The `decisive` mistakes are worked out from the run, unless they are given."""
         self._review = review
-        self._decisive: list[Decisive] | None = None
+        self._decisive = decisive
         self._place: int | None = None
         """The mistake last visited. None before the first and after the last."""
 

@@ -171,7 +171,7 @@ class RecordReader:
 
     def _shared(self, index: int) -> Any:
         # As in writing, a stack is built from the bottom.
-        below = []
+        below: list[int] = []
         record = self._raw[index]
         while isinstance(record, dict) and (rest := record.get("Stack", [None])[-1]):
             if self.shared.is_made(rest["@"]):

@@ -126,7 +126,7 @@ class StoredRun(Run):
             self._live.cancelled = cancelled
 
     @property
-    def quick(self) -> bool:  # type: ignore[override]
+    def quick(self) -> bool:
         if self.result is None and not self._has_replayed:
             return False
         return super().quick

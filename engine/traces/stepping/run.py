@@ -1,0 +1,304 @@
+"""Turning a trace's lines into a tree and a timeline, a piece at a time if the trace is still growing."""
+
+import math
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
+from typing import Any
+
+from ...collector import rare_collections
+from ...errors import InputError
+from ...guides.protocols import Unreadable
+from ...puzzle.protocol import Move, State
+from ...run.driver import Pause, Run
+from ...run.parts import NO_WATCHER, SAVED
+from ...run.result import Finished, Result
+from ...run.searches import SEARCHES, SearchInfo
+from ...run.settings import Settings
+from ...search.events import EndOfStep, Event
+from ...search.task import Reason
+from ...search.tree import Fate, Node
+from ...wording import count
+from ..record import Label, Trace, TraceNode
+from ..replay import Replay
+from .events import Added, Counted, Dropped, Noted, Rated, Rooted, Written, called
+from .leaves import LeafIndex
+from .nodes import TracedNode
+from .puzzles import NO_STATE, Labelled, Tolerant, Unwritten
+
+_INFO = SearchInfo("Trace", "What another program's search did.", SEARCHES["mcts"].run, (), (), can_be_inner=False)
+
+
+class TraceSettings(Settings):
+    """A trace has no search that could be run, and no parts."""
+
+    @property
+    def info(self) -> SearchInfo:
+        return _INFO
+
+
+class RewrittenError(Exception):
+    """New lines change what earlier ones meant, so the run must be made afresh."""
+
+
+@dataclass(slots=True)
+class Ended(Finished):
+    """The last line so far. It gives way if the trace grows."""
+
+    sentence: str = ""
+    chose_move = False
+
+    def describe(self, when: int) -> str:
+        return self.sentence
+
+
+class TraceRun(Run):
+    """A trace as a finished run. Call `catch_up` when the trace has grown."""
+
+    is_replay = is_trace = True
+
+    @rare_collections()
+    def __init__(self, trace: Trace) -> None:
+        if not trace.nodes:
+            raise InputError("the trace has no nodes yet")
+        header = trace.header
+        self.trace = trace
+        self.replay = Replay(trace, header.problem) if header.problem and not first_blank(trace) else None
+        """None if there is no truth."""
+        problem: Any = Tolerant(self.replay.problem) if self.replay else Labelled(header, self._label(trace.nodes[0]))
+        world = f"{SAVED}:the trace's model" if header.world_is_model and self.replay else "simulator"
+        super().__init__(problem, TraceSettings("mcts", "uniform", "blind", world, NO_WATCHER))
+        self.nodes: list[TracedNode] = []
+        self.tree.nodes = self.nodes  # type: ignore[assignment]
+        self.fields: set[str] = set()
+        """The fields that any line has given."""
+        self.goal: TracedNode | None = None
+        """The shallowest node that is really at the goal."""
+        self._updates_read = 0
+        self._first_updates: list[int] = []
+        """For each event, how many updates came before it."""
+        self._nodes_before = 0
+        """How many nodes were built before the present catching up."""
+        self._has_marks = bool(trace.marked_steps)
+        self._is_step_over = False
+        self._trees: dict[Node, tuple[Rooted, LeafIndex]] = {}
+        self._root: Node | None = None
+        self._reached: dict[State, Node] = {}
+        self._reached_count = 0
+        self.catch_up()
+
+    def load(self) -> None:
+        """There is no part to load."""
+
+    def advance(self, until: type | tuple[type, ...] = (Event, EndOfStep)) -> Pause | None:
+        return None
+
+    def true_state(self, node: Node) -> State | None:
+        """Give where the node's moves really lead from its root. None if one of them is illegal."""
+        if self.replay is None or self.replay.true[self.nodes[node.id].root.id] is None:
+            return node.state
+        return self.replay.true[node.id]
+
+    def line_at(self, when: int) -> int:
+        """Give the number of the last line that has been played at this time."""
+        firsts = self._first_updates
+        updates = firsts[when + 1] if when + 1 < len(firsts) else self._updates_read
+        return self.trace.updates[updates - 1][2]
+
+    def time_of(self, line: int) -> int:
+        """Give the time of the event that holds a line."""
+        update = bisect_left(self.trace.updates, line, hi=self._updates_read, key=lambda update: update[2])
+        return bisect_right(self._first_updates, update) - 1
+
+    @property
+    def is_behind(self) -> bool:
+        return self._updates_read < len(self.trace.updates)
+
+    @rare_collections()
+    def catch_up(self, most: float = math.inf) -> None:
+        """Take in at most this many more updates. Raises RewrittenError if they do not fit what has been built."""
+        trace, timeline = self.trace, self.timeline
+        if self._has_marks != bool(trace.marked_steps):
+            raise RewrittenError
+        if self.replay:
+            self.replay.catch_up()
+        step_ends = trace.marked_steps or trace.expansions
+        first, end = self._updates_read, int(min(len(trace.updates), self._updates_read + most))
+        ends_here = set(step_ends[bisect_left(step_ends, first) : bisect_right(step_ends, end)])
+        self._reopen_last_step()
+        self._nodes_before = len(self.nodes)
+
+        event: Written | Rooted | None = None
+        for number in range(first, end):
+            if number in ends_here or isinstance(event, Rooted):
+                self._record(event, ends_step=True)
+                event = None
+            source, fields, _ = trace.updates[number]
+            kind = self._kind_of(source, fields, event)
+            if event is None or kind is not type(event) or (kind is Added and not self._is_sibling(source, event)):
+                self._record(event, ends_step=False)
+                event = None
+                self._first_updates.append(number)
+            event = self._apply(source, fields, kind, event)
+        self._record(event, ends_step=True)
+        self._is_step_over = end in ends_here or isinstance(event, Rooted)
+        self._updates_read = end
+        self._end()
+        timeline.end_step()
+
+    def _reopen_last_step(self) -> None:
+        """Take back the ending, and the end of the last step if the trace had not marked it."""
+        if self.result is not None:
+            self.timeline.take_back()
+            self.tree.now -= 1
+            self._root = None
+            if not self._is_step_over:
+                self.timeline.step_ends.pop()
+
+    def _kind_of(self, source: TraceNode, fields: dict[str, Any], event: Event | None) -> Any:
+        if source.index == len(self.nodes):
+            return Added if source.parent else Rooted
+        if "n" in fields or "q" in fields:
+            return Counted
+        if fields.get("pruned"):
+            return Dropped
+        if isinstance(event, Added) and self.nodes[source.index] in event.nodes:
+            return Added  # a new child's value often follows on a line of its own
+        return Rated if "value" in fields or "score" in fields else Noted
+
+    def _is_sibling(self, source: TraceNode, event: Any) -> bool:
+        return bool(source.parent is next(iter(event.nodes)).source.parent)
+
+    def _apply(self, source: TraceNode, fields: dict[str, Any], kind: Any, event: Any) -> Written | Rooted:
+        """Make one line's changes to the tree, and give the event that holds the line."""
+        now = self.tree.now
+        node = self.nodes[source.index] if source.index < len(self.nodes) else self._add_node(source)
+        node.unsorted.append((now, fields))
+        self.fields.update(fields)
+        if kind is not Counted or len(fields) > 2 or "n" not in fields or "q" not in fields:
+            self._take_note(node, fields, now)
+
+        if kind is Rooted:
+            return self._trees[node][0]
+        if event is None:
+            event = kind(node)
+        elif kind is Added and node not in event.nodes:
+            event.node = node.parent
+        elif kind is Counted and node.depth > event.node.depth:
+            event.node = node
+        event.nodes[node] = None
+        written: Written = event
+        return written
+
+    def _take_note(self, node: TracedNode, fields: dict[str, Any], now: int) -> None:
+        source = node.source
+        if self._comes_late(node, fields):
+            raise RewrittenError
+        for name, ratings in self._trees[node.root][1].ratings.items():
+            if name in fields and not math.isnan(fields[name]):
+                ratings.append((fields[name], now, source.index, node))
+        if "value" in fields and self.trace.header.values == "distance" and not math.isnan(fields["value"]):
+            node.value, node.valued_at = fields["value"], min(now, node.valued_at)
+        if "pruned" in fields:
+            node.fate = Fate.PRUNED if fields["pruned"] else None
+            if node.fate:
+                node.closed_at = min(now, node.closed_at)
+
+    def _comes_late(self, node: TracedNode, fields: dict[str, Any]) -> bool:
+        """Say whether the line gives a parent, a move or a state that was not there when the node was built."""
+        if node.id >= self._nodes_before:
+            return False
+        is_new = (
+            name in fields and node.figure(name, self.tree.now - 1) is None for name in ("parent", "move", "state")
+        )
+        return any(is_new)
+
+    def _add_node(self, source: TraceNode) -> TracedNode:
+        if self.replay and _is_blank(source):
+            raise RewrittenError
+        parent = self.nodes[source.parent.index] if source.parent else None
+        state, move = self._state_and_move(source)
+        now, rank = self.tree.now, len(parent.children) if parent else 0
+        node = TracedNode(source.index, now, self.problem, state, parent, move, rank)
+        node.source, node.header, node.unsorted, node.histories = source, self.trace.header, [], None
+        node.root = parent.root if parent else node
+        if parent is None:
+            self._trees[node] = Rooted(node, self._moves_to(state)), LeafIndex(self.trace.header)
+        elif isinstance(parent.children, list):
+            parent.children.append(node)
+        else:
+            parent.children = [node]
+            self.tree.expand(parent, None)
+        self.nodes.append(node)
+        self._trees[node.root][1].nodes.append(node)
+        if self.replay and self.problem.plain.is_goal(state) and self.replay.true[node.id] == state:
+            self.goal = min(self.goal or node, node, key=self._length_to)
+        return node
+
+    def _state_and_move(self, source: TraceNode) -> tuple[State, Move]:
+        if self.replay is None:
+            if source.move is None:
+                return self._label(source), str(source.name)
+            return self._label(source), self.trace.show_move(source.move)
+        state, move = self.replay.believed[source.index], self.replay.steps[source.index].move
+        if move is None and not isinstance(source.move, Label):
+            move = source.move
+        if state is None:
+            return NO_STATE, move
+        return (Unreadable(state) if isinstance(state, Label) else state), move
+
+    def _label(self, source: TraceNode) -> State:
+        return Unwritten(source.index) if source.state is None else Label(self.trace.show_state(source.state))
+
+    def _moves_to(self, state: State) -> list[Move]:
+        """Give the moves by which an earlier tree first reached a later root's state."""
+        if self.replay is None:
+            return []
+        for node in self.nodes[self._reached_count :]:
+            self._reached.setdefault(self.replay.true[node.id], node)
+        self._reached_count = len(self.nodes)
+        return self.plan_to(self._reached[state]) if state in self._reached else []
+
+    def plan_to(self, node: Node) -> list[Move]:
+        """Give the moves from the start, by way of earlier trees if need be."""
+        return [*self._trees[self.nodes[node.id].root][0].executed, *node.plan()]
+
+    def _length_to(self, node: TracedNode) -> int:
+        return len(self._trees[node.root][0].executed) + node.depth
+
+    def _record(self, event: Written | Rooted | None, *, ends_step: bool) -> None:
+        if event is not None:
+            self._note_in_its_tree(event, event.node)
+        if ends_step and self.timeline.events:
+            self.timeline.end_step()
+
+    def _note_in_its_tree(self, event: Event, node: TracedNode) -> None:
+        """A trace may go back and forth between trees. The screen shows the one that the event is in."""
+        if node.root is not self._root:
+            self._root = node.root
+            rooted, leaves = self._trees[node.root]
+            self.timeline.frontiers.set(self.tree.now, leaves)
+            if event is not rooted:
+                self.timeline.trees.set(self.tree.now, rooted)
+        self.timeline.record(event, (len(self.nodes), self.tree.expansions, 0, 0, 0))
+        self.tree.now += 1
+
+    def _end(self) -> None:
+        goal, nodes = self.goal, count(len(self.nodes), "node")
+        reason, plan, verdict = Reason.NO_GOAL, None, "and the simulator finds none of them at the goal"
+        if goal:
+            reason, plan = Reason.GOAL, self.plan_to(goal)
+            verdict = f"and the simulator confirms that {called(goal)} is at the goal after {count(len(plan), 'move')}"
+        elif self.replay is None:
+            verdict = "and there is no truth to judge them by"
+        self.result = Result(reason, "", plan, self.tree.expansions, dict(self.answerer.calls), 0.0, attempted=plan)
+        last: Any = goal or self.timeline.events[-1].node
+        self._note_in_its_tree(Ended(last, self.result, f"The trace ends here. It has {nodes}, {verdict}."), last)
+
+
+def first_blank(trace: Trace) -> TraceNode | None:
+    """Give the first node whose state cannot be told."""
+    return next(filter(_is_blank, trace.nodes), None)
+
+
+def _is_blank(source: TraceNode) -> bool:
+    return source.index > 0 and source.state is None and source.move is None
