@@ -11,10 +11,11 @@ from ...engine.formats.problem_file import Source, format_problem
 from ...engine.run.exports import EXPORTS, export_named
 from ...engine.world.problem import Problem
 from ..launch.problem_arguments import add_problem_arguments, only_problem
-from ..launch.run_arguments import saved_run
+from ..launch.run_arguments import saved_run, trace_session
 from .destinations import CSV, DOT, PDDL_PROBLEM, POSTHOC, TEXT_PROBLEM, TRACE, Kind, check_outputs, inputs_of
 from .output import OK, complain
 from .streams import print_file
+lazy from ...engine.traces.stepping.puzzles import plain
 
 _KINDS = {"pddl": PDDL_PROBLEM, "text": TEXT_PROBLEM, "trace": TRACE, "posthoc": POSTHOC, "dot": DOT, "csv": CSV}
 _THE_SAME_DOMAIN = Kind("the same domain", re.escape(DOMAIN) + r"\Z")
@@ -46,14 +47,16 @@ def run(arguments: Namespace) -> int:
 
 def _exported(arguments: Namespace, chosen: str | None) -> str:
     """The run or the problem in the chosen format. If none was chosen, a problem is written as PDDL."""
-    saved = saved_run(arguments)
+    opened = trace_session(arguments) or saved_run(arguments)
     if chosen and chosen in EXPORTS:
-        if saved is None:
-            raise InputError(f"{chosen} is an export of a saved run; make one with blockstep solve --save FILE")
-        return EXPORTS[chosen](saved.run)
-    if saved and not chosen:
+        if opened is None:
+            raise InputError(
+                f"{chosen} is an export of a saved run or trace; make one with blockstep solve --save FILE"
+            )
+        return EXPORTS[chosen](opened.run)
+    if opened and not chosen:
         raise InputError("say what to make of the run: end OUT in .jsonl, .trace.json, .dot or .csv, or give --format")
-    source = Source(saved.run.problem) if saved else only_problem(arguments)
+    source = Source(plain(opened.run.problem)) if opened else only_problem(arguments)
     if source is None:
         raise InputError("give a problem: a file, --start with --goal, or --random")
     if not isinstance(source.problem, Problem):

@@ -1,6 +1,7 @@
 """Why the true distance is what it is."""
 
 from ...engine.run.truth import Truth
+from ...engine.traces.stepping.puzzles import plain
 from ...engine.wording import count, listed
 from ...engine.world.exact import Solution
 from ...engine.world.exact.deadlocks import Wait, deadlocks_broken_by
@@ -17,8 +18,8 @@ _MISPLACED = "A block is misplaced if it, or anything under it, stands where the
 
 def explain(host: Host, truth: Truth, state: State) -> None:
     """Open the explanation, if the puzzle has one."""
-    if isinstance(truth.problem, Problem):
-        host.open(Explanation(truth.problem, truth, state))
+    if isinstance(problem := plain(truth.problem), Problem):
+        host.open(Explanation(problem, truth, state))
     else:
         host.tell("Only Blocksworld's distances can be explained.")
 

@@ -12,6 +12,7 @@ from ...engine.run.searches import SEARCHES
 from ...engine.run.settings import Settings
 from .parser import checked
 lazy from ...engine.run.saved import SavedRun, load_run
+lazy from ..session.trace_session import TraceSession, is_trace, open_trace
 
 _YOUR_OWN = "openai:MODEL, a trained model's name or path, or file.py:function"
 _PARTS = {
@@ -19,6 +20,7 @@ _PARTS = {
     "value": f"sequence, relational, exact, misplaced, closeness, blind, noisy:SIGMA, shuffled[:VALUE], {_YOUR_OWN}",
     "world": f"simulator (the default), sequence, relational, slippery:P, hf:MODEL, {_YOUR_OWN}",
 }
+_FIXED_BY_FILE = ("option", *OPTIONS, "start", "goal", "random", "domain", "plan")
 _ALIASES = {"top": ["--top-b"], "max_depth": ["--depth"]}
 
 
@@ -80,12 +82,22 @@ def settings_from(arguments: Namespace, defaults: Settings) -> Settings:
     return settings
 
 
+def trace_session(arguments: Namespace) -> TraceSession | None:
+    """Open the file, if it is a trace."""
+    if len(arguments.files) != 1 or not is_trace(arguments.files[0]):
+        return None
+    for name in (*_FIXED_BY_FILE, *_PARTS, "watch", "search", "puzzle"):
+        if getattr(arguments, name, None) is not None:
+            raise InputError(f"a trace only records a search, so it takes no --{name.replace('_', '-')}")
+    return open_trace(arguments.files[0])
+
+
 def saved_run(arguments: Namespace) -> SavedRun | None:
     """Give the run in the file, if it is one. The parts to go on with, and the user's own code, may be named anew."""
     if len(arguments.files) != 1 or not is_json(arguments.files[0]):
         return None
     given = {name: value for name, value in vars(arguments).items() if value is not None}
-    if fixed := [name for name in ("option", *OPTIONS, "start", "goal", "random", "domain", "plan") if name in given]:
+    if fixed := [name for name in _FIXED_BY_FILE if name in given]:
         raise InputError(f"a saved run has its own problem and settings, so it takes no --{fixed[0].replace('_', '-')}")
     return load_run(
         arguments.files[0], {role: given[role] for role in (*_PARTS, "watch", "search", "puzzle") if role in given}

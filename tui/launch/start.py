@@ -8,7 +8,7 @@ from ...engine.formats.problem_file import Source
 from ...engine.run.gallery import OPENING
 from ...engine.run.puzzles import DEFAULT_KIND
 from .problem_arguments import add_problem_arguments, only_problem
-from .run_arguments import add_run_arguments, saved_run, settings_from
+from .run_arguments import add_run_arguments, saved_run, settings_from, trace_session
 lazy from ...engine.formats.plan_file import load_plan
 lazy from ...engine.run.driver import Run
 lazy from ..app.app import BlockstepApp
@@ -27,6 +27,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def session_from(arguments: Namespace) -> tuple[Session, Playback | None]:
     """Give the run that the arguments ask for, and the plan to play back if they name one."""
+    if traced := trace_session(arguments):
+        return traced, None
     if saved := saved_run(arguments):
         return Session(saved.run, watched=saved.watched), None
 

@@ -12,7 +12,9 @@ from ..kit.panel import Drawing, with_more
 from ..kit.text import Line, fitted, spread, tinted, width_of
 from ..session.choice import Choice, Option, updates_in_step
 from ..session.session import Session
+from ..session.trace_session import TraceSession
 from .figures import number, optimal_mark, true_cell, true_width, value_cells
+from .trace import trace_moves
 from .working import backup_line, formula_line, worked_lines
 from .world import note
 
@@ -34,6 +36,8 @@ def moves_title(session: Session) -> str:
 
 def draw_moves(session: Session, offset: int, width: int, height: int) -> Drawing:
     """At `offset` 0 the unlikely moves are folded into one row. From 1 on, every move is listed in turn."""
+    if isinstance(session, TraceSession):
+        return trace_moves(session, offset, width, height)
     choice = Choice.at(session, *session.decision)
     if choice.node.expanded_at <= session.when and has_no_proposal(choice.node):
         return note("The policy proposed no legal move. i shows what it wrote.", width, height, title=_title(choice))

@@ -18,7 +18,9 @@ from ..kit.text import Line, length, paragraph_with_hint, spread, tinted
 from ..session.navigator import Navigator
 from ..session.player import Player
 from ..session.session import Session
+from ..session.trace_session import TraceSession
 from .figures import FAR_OFF, distance_change
+from .trace import trace_header, trace_sentence
 
 _HEADLINE_OPTIONS = ("inner", "weight", "c", "gamma", "memory", "width", "by", "slack", "sampled", "per_move", "top")
 TRACEBACK_HINT: Line = [(" E", "primary bold"), (" shows the traceback.", "dim")]
@@ -29,6 +31,8 @@ def pairs(*named: tuple[str, object]) -> Line:
 
 
 def draw_header(session: Session, width: int, height: int) -> Drawing:
+    if isinstance(session, TraceSession):
+        return trace_header(session, width)
     settings, counters = session.settings, session.timeline.counters(session.when)
     values = {name: getattr(settings.options, name) for name in _HEADLINE_OPTIONS if name in settings.option_names}
     options = pairs(*((OPTIONS[name].label, spell(value)) for name, value in values.items() if value is not None))
@@ -92,6 +96,8 @@ def _sentence(navigator: Navigator) -> Line:
     remark: Line = [(printable(session.remark) + " ", "warn")] if session.remark else []
     if remark and (session.pinned or not session.at_end):
         return remark
+    if isinstance(session, TraceSession):
+        return remark + trace_sentence(session)
     if session.when == 0:
         keys = [("space", "chosen"), (" to take the first step. Beside every learned number you will see the ", "")]
         return [("Press ", ""), *keys, ("true", "accent bold"), (" one.", "")]

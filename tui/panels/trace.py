@@ -86,12 +86,11 @@ def _ending(session: TraceSession, event: Ended) -> Line:
     return [*line, (" home", "primary bold"), (" goes to the start.", "dim")]
 
 
-def trace_figures(session: TraceSession, node: Any, width: int) -> Line:
-    """Give a node's figures and its truth, or their headings for None, in at most about this width."""
-    truth_width = true_width(session.problem, "state" in session.run.fields and session.imagined)
-    room = width - (truth_width + 2 if session.has_truth else 0)
+def trace_figures(session: TraceSession, node: Any, columns: int) -> Line:
+    """Give at most this many of a node's figures, and its truth. For None, give their headings."""
+    truth_width = true_width(session.problem, imagined=False)
     most_telling = [field for field in ("q", "n", "score", "value", "prior") if field in session.run.fields]
-    fields = [field for field in HEADINGS if field in most_telling[: max(1, room // _CELL)]]
+    fields = [field for field in HEADINGS if field in most_telling[:columns]]
     if node is None:
         heading = "".join(f"{HEADINGS[field]} ".rjust(_CELL) for field in fields)
         return [(heading + ("true".rjust(truth_width) + "  " if session.has_truth else ""), "dim")]
@@ -132,14 +131,14 @@ def trace_moves(session: TraceSession, offset: int, width: int, height: int) -> 
 
     rows = max(1, height - 1)
     first = offset or max(0, on_path.rank + 1 - rows if on_path and on_path.born <= session.when else 0)
-    room = width - _LEAST_LABEL
-    lines = [spread([("  move, node", "dim")], trace_figures(session, None, room), width)]
+    columns = max(1, (width - _LEAST_LABEL) // _CELL - session.has_truth)
+    lines = [spread([("  move, node", "dim")], trace_figures(session, None, columns), width)]
     for child in children[first : first + rows]:
         label: Line = [("▶ " if child is on_path else "  ", "primary"), (child.move_name, "")]
         if child.fate_at(session.when):
             label.append((" pruned", "warn"))
         label.append((f" {child.name} {printable(child.figure('text', session.when) or '')}", "dim"))
-        line = spread(label, trace_figures(session, child, room), width)
+        line = spread(label, trace_figures(session, child, columns), width)
         lines.append(tinted(line, "cursor") if child is on_path else line)
     summary = f"{len(children):,} in the trace"
     if session.has_truth and session.distance(node):

@@ -7,14 +7,18 @@ from ...engine.wording import printable
 from ..kit.panel import Drawing
 from ..kit.text import Line, centred, fitted, shortened, wrapped
 from ..session.session import Session
+from ..session.trace_session import TraceSession
 from .artists import artist_for
 from .status import short_name
+from .trace import about_world
 
 _TITLE = "World model vs Simulator"
 
 
 def draw_world(session: Session, width: int, height: int) -> Drawing:
     node = session.cursor
+    if isinstance(session, TraceSession) and not session.imagined:
+        return note(about_world(session), width, height)
     if not (session.imagined or session.watcher.part):
         return note("No world model is watching. Press m to choose one.", width, height)
     model = session.settings.world if session.imagined else session.settings.watch

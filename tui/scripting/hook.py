@@ -132,6 +132,8 @@ class Scripting(ScriptHook):
             self.app.tell("A script cannot record.")
         elif self.recorder:
             self._stop_recording(self.recorder)
+        elif self.app.stepper.session.run.is_trace:
+            self.app.tell("A recording starts from a search of ours. To film a trace, write a script that opens it.")
         else:
             await self._start_recording()
 

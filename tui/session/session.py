@@ -60,6 +60,7 @@ class Session:
         """Why this moment is shown, if a hunt led to it."""
         self._real_states: dict[int, State | None] = {}
         self.survey = Survey(run, self.truth, self.real_state)
+        self._tree = run.tree
         self._advancing = threading.Lock()
         if not self.timeline.events:
             next(run)
@@ -140,6 +141,10 @@ class Session:
     def show(self, when: int, by_phase: bool = False) -> None:
         self.when, self.by_phase = when, by_phase
         self.pinned, self.remark = None, ""
+        if self._tree is not self.run.tree:  # a saved run has gone on, and its nodes have been made anew
+            self._tree = self.run.tree
+            self.folded = {self._tree.nodes[node.id] for node in self.folded}
+            self.survey = Survey(self.run, self.truth, self.real_state)
 
     @property
     def step(self) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from ...run.result import Finished
 from ...search.events import Event, Phase, Started
 from ...wording import count, printable
 from .nodes import TracedNode
@@ -65,6 +66,11 @@ class Written(Event):
     node: TracedNode
     nodes: dict[TracedNode, None] = field(default_factory=dict)
 
+    @property
+    def chose_move(self) -> bool:  # type: ignore[override]
+        """In a search that counts visits, the siblings' figures say more than those of a node's new children."""
+        return self.node.source.n is not None
+
     def touched(self, when: int) -> Iterator[TracedNode]:
         return iter(self.nodes)
 
@@ -123,3 +129,14 @@ class Noted(Written):
 
     def describe(self, when: int) -> str:
         return self._about_each("Mentioned", when)
+
+
+@dataclass(slots=True)
+class Ended(Finished):
+    """The last line so far. It gives way if the trace grows."""
+
+    sentence: str = ""
+    chose_move = False
+
+    def describe(self, when: int) -> str:
+        return self.sentence

@@ -38,7 +38,7 @@ class LeafIndex:
     def caption(self) -> str:
         if self.ranked_by is None:
             return "leaves, newest first"
-        return f"leaves, {'highest' if self.is_highest_first else 'lowest'} {self.score_name or 'value'} first"
+        return f"leaves by {'highest' if self.is_highest_first else 'lowest'} {self.score_name or 'value'}, then newest"
 
     def candidates(self, when: int) -> Iterator[Candidate]:
         """Yield the nodes that have no children and are not pruned: the rated ones in order, and then the others."""

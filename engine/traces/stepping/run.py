@@ -2,7 +2,6 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
 from typing import Any
 
 from ...collector import rare_collections
@@ -11,7 +10,7 @@ from ...guides.protocols import Unreadable
 from ...puzzle.protocol import Move, State
 from ...run.driver import Pause, Run
 from ...run.parts import NO_WATCHER, SAVED
-from ...run.result import Finished, Result
+from ...run.result import Result
 from ...run.searches import SEARCHES, SearchInfo
 from ...run.settings import Settings
 from ...search.events import EndOfStep, Event
@@ -20,7 +19,7 @@ from ...search.tree import Fate, Node
 from ...wording import count
 from ..record import Label, Trace, TraceNode
 from ..replay import Replay
-from .events import Added, Counted, Dropped, Noted, Rated, Rooted, Written, called
+from .events import Added, Counted, Dropped, Ended, Noted, Rated, Rooted, Written, called
 from .leaves import LeafIndex
 from .nodes import TracedNode
 from .puzzles import NO_STATE, Labelled, Tolerant, Unwritten
@@ -38,17 +37,6 @@ class TraceSettings(Settings):
 
 class RewrittenError(Exception):
     """New lines change what earlier ones meant, so the run must be made afresh."""
-
-
-@dataclass(slots=True)
-class Ended(Finished):
-    """The last line so far. It gives way if the trace grows."""
-
-    sentence: str = ""
-    chose_move = False
-
-    def describe(self, when: int) -> str:
-        return self.sentence
 
 
 class TraceRun(Run):
@@ -130,16 +118,16 @@ class TraceRun(Run):
         event: Written | Rooted | None = None
         for number in range(first, end):
             if number in ends_here or isinstance(event, Rooted):
-                self._record(event, ends_step=True)
+                self._close(event, ends_step=True)
                 event = None
             source, fields, _ = trace.updates[number]
             kind = self._kind_of(source, fields, event)
             if event is None or kind is not type(event) or (kind is Added and not self._is_sibling(source, event)):
-                self._record(event, ends_step=False)
+                self._close(event, ends_step=False)
                 event = None
                 self._first_updates.append(number)
             event = self._apply(source, fields, kind, event)
-        self._record(event, ends_step=True)
+        self._close(event, ends_step=True)
         self._is_step_over = end in ends_here or isinstance(event, Rooted)
         self._updates_read = end
         self._end()
@@ -196,8 +184,9 @@ class TraceRun(Run):
         for name, ratings in self._trees[node.root][1].ratings.items():
             if name in fields and not math.isnan(fields[name]):
                 ratings.append((fields[name], now, source.index, node))
-        if "value" in fields and self.trace.header.values == "distance" and not math.isnan(fields["value"]):
-            node.value, node.valued_at = fields["value"], min(now, node.valued_at)
+        is_distance = self.trace.header.values == "distance" and not math.isnan(fields.get("value", math.nan))
+        if is_distance and node.valued_at > now:  # the plots show each node's first value
+            node.value, node.valued_at = fields["value"], now
         if "pruned" in fields:
             node.fate = Fate.PRUNED if fields["pruned"] else None
             if node.fate:
@@ -265,7 +254,7 @@ class TraceRun(Run):
     def _length_to(self, node: TracedNode) -> int:
         return len(self._trees[node.root][0].executed) + node.depth
 
-    def _record(self, event: Written | Rooted | None, *, ends_step: bool) -> None:
+    def _close(self, event: Written | Rooted | None, *, ends_step: bool) -> None:
         if event is not None:
             self._note_in_its_tree(event, event.node)
         if ends_step and self.timeline.events:

@@ -92,9 +92,8 @@ def _by_error(session: Session, node: Node) -> Shade:
 
 
 def _by_prior(session: Session, node: Node) -> Shade:
-    if node.parent is None or not node.parent.priors:
-        return NOT_ASKED
-    return _PRIORS[bisect_right(_PRIOR_EDGES, node.prior)]
+    prior = node.prior_at(session.when)
+    return NOT_ASKED if prior is None else _PRIORS[bisect_right(_PRIOR_EDGES, prior)]
 
 
 def _by_order(session: Session, node: Node) -> Shade:

@@ -12,6 +12,7 @@ from ....engine.run.searches import PlanSource
 from ....engine.run.settings import Settings
 from ....engine.search.events import name_of
 from ....engine.search.tree import Node
+from ....engine.traces.stepping.puzzles import plain
 from ....engine.wording import printable
 from ...kit.text import Line
 from ...panels.figures import optimal_mark
@@ -99,11 +100,11 @@ class Branches(Part):
     def compare(self) -> None:
         def copy(settings: Settings) -> None:
             session = self.session
-            other = Session(Run(session.problem, settings, edits=session.run.edits), settings, session.truth)
+            other = Session(Run(plain(session.problem), settings, edits=session.run.edits), settings, session.truth)
             self.runs.sessions.append(other)
             self._compare_with(other)
 
-        self.shell.ask(copy_picker(self.session.problem, self.session.chosen), copy)
+        self.shell.ask(copy_picker(plain(self.session.problem), self.session.chosen), copy)
 
     def _compare_with(self, other: Session) -> None:
         self.shell.open(Comparison(self.session, other), lambda chosen: self.player.switch_to(chosen or self.session))

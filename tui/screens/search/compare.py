@@ -102,9 +102,10 @@ class Comparison(View[Session | None]):
             if result:
                 outcome = ("✓ solved", "good") if result.solved else (f"✗ {result.reason}", "bad")
             moves = f"{len(result.plan):,}" if result and result.plan is not None else "·"
-            calls = [*run.answerer.calls.values()]
-            figures = (run.tree.expansions, len(run.tree.nodes), *(calls if by_part else [sum(calls)]))
-            cells = moves.rjust(9) + "".join(f"{figure:9,}" for figure in figures) + " "
+            calls = [*run.answerer.calls.values()] if by_part else [sum(run.answerer.calls.values())]
+            spent = ["·" if run.is_trace else f"{each:,}" for each in calls]  # a trace does not count them
+            figures = (moves, f"{run.tree.expansions:,}", f"{len(run.tree.nodes):,}", *spent)
+            cells = "".join(figure.rjust(9) for figure in figures) + " "
             lines.append(spread([(f" {name}  ", "bold"), outcome], [(cells, "")], width))
         return Drawing(lines, "Whole runs", "policy, value and world count calls" * by_part)
 

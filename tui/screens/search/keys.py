@@ -63,6 +63,7 @@ _FIND_OUT_WHY = (
     ),
     key("N", "inspection('mistake', -1)", "mistakes", "Go to the previous mistake, in the same order"),
     key("d", "inspection('diagnose')", "diagnose", "Diagnose the run: where it went wrong, and which part is to blame"),
+    key("A", "findings", "audit's findings", "List the audit's findings for a trace, and go to one"),
     key("w", "inspection('explain')", "true distance", "Explain the true distance: misplaced blocks and deadlocks"),
     key(
         "W", "inspection('descent')", "choice worked out", "Work out this step's choice at every level, and its backup"
@@ -102,7 +103,7 @@ _CHANGE_THE_SETUP = (
 )
 _SAVE_AND_RECORD = (
     key("s,ctrl+s", "inspection('save')", "save", "Save the run, or export it for Posthoc, Graphviz or a spreadsheet"),
-    key("o", "setup('open')", "open", "Open a problem or a saved run"),
+    key("o", "setup('open')", "open", "Open a problem, a saved run or a trace"),
     key("ctrl+r", "app.record", "record", "Start recording a script from this step, or stop"),
     key("ctrl+t", "app.picture", "picture", "Save any screen as a PNG or an SVG"),
 )

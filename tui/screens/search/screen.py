@@ -32,6 +32,7 @@ from .inspection import Inspection
 from .keys import KEYS, LEGEND, PANELS
 from .mapping import Mapping
 from .setup import Setup
+from .tracing import POLL_SECONDS, Tracing
 
 _ALL_PANELS_FROM = (104, 30)
 _READING_ORDER = ("blocks", "map", "world", "moves", "frontier", "tree")
@@ -52,6 +53,7 @@ class SearchScreen(View[None]):
         self.branches = Branches(shell, self.runs)
         self.inspection = Inspection(shell, self.runs, self.reveal)
         self.mapping = Mapping(shell, self.runs)
+        self.tracing = Tracing(shell, self.runs)
         self.active = "tree"
         self.offsets = dict.fromkeys(PANELS, 0)
         self._scrolled_at: object = None
@@ -94,6 +96,7 @@ class SearchScreen(View[None]):
         self._fit(*self.app.size)
         self.action_activate("tree")
         self.call_after_refresh(self.player.serve)
+        self.set_interval(POLL_SECONDS, self.tracing.poll)
         self.setup.announce()
 
     def on_resize(self, event: events.Resize) -> None:
@@ -111,6 +114,7 @@ class SearchScreen(View[None]):
             self._scrolled_at, self.offsets = moment, dict.fromkeys(PANELS, 0)
         super().draw_panels()
         self.player.serve_watcher()
+        self.tracing.serve()
 
     def bar_keys(self) -> list[Binding]:
         return footer_keys()
@@ -191,16 +195,22 @@ class SearchScreen(View[None]):
             self.player.point_at(passed[-1])
 
     def action_setup(self, method: str, *arguments: object) -> None:
-        getattr(self.setup, method)(*arguments)
+        if not self.tracing.refuses(method):
+            getattr(self.setup, method)(*arguments)
 
     def action_branches(self, method: str, *arguments: object) -> None:
-        getattr(self.branches, method)(*arguments)
+        if not self.tracing.refuses(method):
+            getattr(self.branches, method)(*arguments)
 
     def action_inspection(self, method: str, *arguments: object) -> None:
-        getattr(self.inspection, method)(*arguments)
+        if not self.tracing.refuses(method):
+            getattr(self.inspection, method)(*arguments)
 
     def action_mapping(self, method: str, *arguments: object) -> None:
         getattr(self.mapping, method)(*arguments)
+
+    def action_findings(self) -> None:
+        self.tracing.findings()
 
     def action_step(self, steps: int) -> None:
         self.player.go_steps(steps)

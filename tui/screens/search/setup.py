@@ -13,6 +13,7 @@ from ....engine.run.puzzles import DEFAULT_KIND
 from ....engine.run.saved import SavedRun, load_run
 from ....engine.run.settings import Settings
 from ...session.session import Session
+from ...session.trace_session import is_trace, open_trace
 from .part import Part
 lazy from ...dialogs.files import open_file
 lazy from ...dialogs.gallery import Gallery
@@ -22,7 +23,7 @@ lazy from ...dialogs.pickers import part_picker, search_picker
 class Setup(Part):
     def start(self, problem: Puzzle, settings: Settings) -> None:
         """Begin a clean run. Settings that cannot run on the problem give way to the defaults."""
-        is_same = problem == self.session.problem
+        is_same = problem == self.session.problem and not self.session.run.is_trace
         truth = self.session.truth if is_same else None
         try:
             session = Session(Run(problem, settings), settings, truth)
@@ -84,21 +85,26 @@ class Setup(Part):
         self.shell.ask(Gallery(), lambda example: self.start(example.problem, example.settings))
 
     def open(self) -> None:
-        def use(opened: SavedRun | Puzzle) -> None:
-            if isinstance(opened, SavedRun):
+        def use(opened: Session | SavedRun | Puzzle) -> None:
+            if isinstance(opened, Session):
+                self._switch(opened)
+                self.announce()
+            elif isinstance(opened, SavedRun):
                 self._switch(Session(opened.run, watched=opened.watched))
             else:
                 self._use_problem(opened)
 
-        def read(path: Path) -> SavedRun | Puzzle:
+        def read(path: Path) -> Session | SavedRun | Puzzle:
+            if is_trace(path):
+                return open_trace(path)
             return load_run(path) if is_json(path) else load_problem(path).problem
 
-        open_file(self.shell, "Open a problem or a saved run", read, use)
+        open_file(self.shell, "Open a problem, a saved run or a trace", read, use)
 
     def _use_settings(self, settings: Settings) -> None:
         if settings != self.session.chosen:
             self.start(self.session.problem, settings)
 
     def _use_problem(self, problem: Puzzle) -> None:
-        if problem != self.session.problem:
+        if problem != self.session.problem or self.session.run.is_trace:
             self.start(problem, self.session.chosen)

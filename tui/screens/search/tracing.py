@@ -73,9 +73,8 @@ class Tracing(Part):
         await self.shell.jobs.thread(session.audit)
         assert session.audited is not None
         found = len(session.audited.findings)
-        if before is None or found > len(before.findings):
-            said = f"The audit has {count(found, 'finding')}. A lists them." if found else "The audit found no fault."
-            self.shell.tell(said, "warning" if found else "information")
+        if found > (len(before.findings) if before else 0):
+            self.shell.tell(f"The audit has {count(found, 'finding')}. A lists them.", "warning")
         self.shell.redraw()
 
     async def _follow(self, session: TraceSession) -> None:
