@@ -43,7 +43,7 @@ def place_of(text: str) -> Place | None:
     file, _, name = text.rpartition(":")
     if text.endswith(".py"):
         file, name = text, ""
-    if not file.endswith(".py"):
+    if not file.endswith(".py") or " " in name:  # "mine.py:climb (saved)" only describes a search
         return None
     return Place(Path(os.path.expanduser(file)), name)
 

@@ -132,6 +132,12 @@ class Explorer:
         return moves
 
 
+def is_being_explored(problem: Puzzle) -> bool:
+    """Say whether the listing of the puzzle's states has yet to end. This takes only a moment."""
+    solver = problem.solver
+    return isinstance(solver, Explorer) and not (solver.instant or solver.why_incomplete)
+
+
 def why_unknown(problem: Puzzle, *, everywhere: bool = False) -> str | None:
     """Say why exploring cannot settle the start's distance, or every state's. This may take `MOST_SECONDS`."""
     solver = problem.solver

@@ -6,13 +6,13 @@ There are four kinds of answer: bounds (which may meet), a dead end, unknown, an
 import threading
 import time
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from ..guides.protocols import Unreadable
 from ..puzzle.distance import DEAD_END, ENDLESS, UNKNOWN, Distance
 from ..puzzle.exploration import Explorer
-from ..puzzle.protocol import Move, Puzzle, Solution, State
+from ..puzzle.protocol import Move, Puzzle, Solution, Solver, State
 from ..puzzle.solving import best_solution
 from ..stopping import Stop
 
@@ -30,19 +30,30 @@ class Truth:
 
     def __init__(self, problem: Puzzle, stop: Stop | None = None) -> None:
         self.problem = problem
-        self._solver = problem.solver
-        if stop and isinstance(self._solver, Explorer):  # its one proof is of every state, and takes more than a moment
-            self._solver.explore(problem.start, stop)
-        self.instant: bool = self._solver is None or self._solver.instant
-        """Whether the first answer is the last: there is nothing to refine."""
-        self.complete: bool = self._solver is not None and self._solver.instant
-        """Whether every possible state's distance is known exactly."""
         self._stop = stop
         self._known: dict[State, Distance | None] = {}
         self._solutions: dict[State, Solution] = {}
         self._wanted: dict[State, None] = {}
         self._explained: State | None = None
         self._lock = threading.Lock()
+
+    @cached_property
+    def _solver(self) -> Solver | None:
+        """An explorer's one proof is of every state and may take seconds, so it waits for the first question."""
+        solver = self.problem.solver
+        if self._stop and isinstance(solver, Explorer):
+            solver.explore(self.problem.start, self._stop)
+        return solver
+
+    @cached_property
+    def instant(self) -> bool:
+        """Whether the first answer is the last: there is nothing to refine."""
+        return self._solver is None or self._solver.instant
+
+    @cached_property
+    def complete(self) -> bool:
+        """Whether every possible state's distance is known exactly."""
+        return self._solver is not None and self.instant
 
     @property
     def optimum(self) -> Distance:

@@ -11,6 +11,7 @@ from pathlib import Path
 from ...engine.errors import InputError
 from ...engine.formats.files import write_atomically
 from ...engine.formats.problem_file import format_problem
+from ...engine.guides.user_code import place_of
 from ...engine.nets.card import user_folder
 from ...engine.wording import printable
 from ...engine.world.problem import Problem
@@ -37,7 +38,9 @@ def keep_branch(session: Session) -> None:
     except InputError as error:
         _say(f"your branch could not be kept: {error}")
     else:
-        _say(f"your branch is kept; open it with: blockstep {shlex.quote(str(path))}")
+        code = {"puzzle": run.problem.kind, "search": run.settings.search}  # a run file never loads these
+        words = [str(path), *(f"--{option}={name}" for option, name in code.items() if place_of(name))]
+        _say(f"your branch is kept; open it with: blockstep {shlex.join(words)}")
 
 
 def keep_recording(script: str) -> None:

@@ -9,12 +9,13 @@ from textual import events
 from textual.binding import BindingType
 
 from ...engine.errors import InputError
+from ...engine.puzzle.exploration import is_being_explored
 from ...engine.puzzle.protocol import Puzzle
 from ...engine.run import parts
 from ...engine.run.options import spell, whole_number
 from ...engine.run.parts import NO_WATCHER
 from ...engine.run.searches import SEARCHES
-from ...engine.run.settings import Settings
+from ...engine.run.settings import AUTO, Settings
 from ...engine.wording import printable
 from ..kit.keybar import Button, draw_buttons
 from ..kit.panel import Click, Drawing, with_more
@@ -74,10 +75,18 @@ class Picker(DrawnDialog[Settings]):
     def complaint(self) -> str:
         try:
             self.shell.hook.check_consent(vars(self.settings))
+            if self._waits_for_truth():
+                return "this needs the true distances, which are still being found"
             self.settings.resolved(self.problem)
         except InputError as error:
             return printable(str(error))
         return ""
+
+    def _waits_for_truth(self) -> bool:
+        """Checking such a part now would hold the keys until the puzzle's states are all listed."""
+        names = {role: self.settings.part(role) for role in self.settings.roles}
+        needs_truth = any(name != AUTO and parts.look_up(role, name).needs_solver for role, name in names.items())
+        return needs_truth and is_being_explored(self.problem)
 
     def draw(self, width: int, height: int) -> Drawing:
         fields = self.fields()
@@ -162,11 +171,11 @@ def _part_field(problem: Puzzle, settings: Settings, role: str) -> Field:
     name = settings.filled(role, problem)
     unused = "" if role in settings.roles else f"{settings.info.title} does not use this. "
     summary = unused + parts.look_up(role, name).summary
-    return Field(role, name, parts.choices(role), summary, partial(settings.with_part, role), short_name)
+    return Field(role, name, parts.choices(role, problem.kind), summary, partial(settings.with_part, role), short_name)
 
 
 def _watcher_field(problem: Puzzle, settings: Settings) -> Field:
-    watchers = [name for name in parts.choices("world") if name != "simulator"] + [NO_WATCHER]
+    watchers = [name for name in parts.choices("world", problem.kind) if name != "simulator"] + [NO_WATCHER]
     summary = "The world model shown beside the simulator. The search never sees its predictions."
     change = partial(settings.with_part, "watch")
     return Field("watching", settings.filled("watch", problem), watchers, summary, change, short_name)

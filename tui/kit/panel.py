@@ -9,8 +9,9 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
+from ...engine.errors import PuzzleError
 from ...engine.wording import printable
-from .text import Line, shortened
+from .text import Line, paragraph, shortened
 from .theme import palette
 
 Click = Callable[[int], object]
@@ -53,7 +54,11 @@ class Panel(Widget):
         width, height = self.size
         if not (width and height and self.display and self.is_attached):
             return
-        old, new = self.drawing, self._draw(width, height)
+        old = self.drawing
+        try:
+            new = self._draw(width, height)
+        except PuzzleError as error:  # a fault in the user's own puzzle, which they can mend and reload
+            new = Drawing(paragraph([(f"✗ {printable(str(error))}", "bad")], width), old.title)
         if len(new.lines) > height:
             new.lines = shortened(new.lines, width, height)
         self.drawing = new

@@ -39,7 +39,11 @@ class Artist:
         return int(believed != real)
 
     def draw_state(self, state: State, move: Move | None, caption: Line, width: int, height: int) -> list[Line]:
-        return _captioned(self._spell(state), "bold", caption, width, height)
+        return self.draw_text(state, "bold", caption, width, height)
+
+    def draw_text(self, state: State, ink: str, caption: Line, width: int, height: int) -> list[Line]:
+        """Draw a state as text of one ink."""
+        return _captioned(self.spell(state), ink, caption, width, height)
 
     def draw_goal(self, state: State, move: Move | None, width: int, height: int) -> list[Line]:
         """Draw the goal, to stand beside this state."""
@@ -59,14 +63,14 @@ class Artist:
         """Draw a world model's state beside the simulator's. `real` is None if the moves cannot really be made."""
         left = (width - 1) // 2
         ink = "bold" if predicted == real else "bad bold"
-        real_text = "" if real is None else self._spell(real)
-        halves = [
-            _captioned(self._spell(predicted), ink, [("World model", "bold")], left, height),
-            _captioned(real_text, "bold", [("Simulator", "bold")], width - 1 - left, height),
-        ]
-        return beside(halves, [("│", "faint")])
+        believed = self.draw_text(predicted, ink, [("World model", "bold")], left, height)
+        if real is None:
+            simulated = _captioned("", "bold", [("Simulator", "bold")], width - 1 - left, height)
+        else:
+            simulated = self.draw_text(real, "bold", [("Simulator", "bold")], width - 1 - left, height)
+        return beside([believed, simulated], [("│", "faint")])
 
-    def _spell(self, state: State) -> str:
+    def spell(self, state: State) -> str:
         return state.text if isinstance(state, Unreadable) else self.problem.show_state(state)
 
 
@@ -76,6 +80,12 @@ def _captioned(text: str, ink: str, caption: Line, width: int, height: int) -> l
         return []
     rows = [*wrapped([(printable(row), ink)], width) for row in text.split("\n")]
     lines = [centred(line, width) for line in [*shortened(rows, width, height - 1), caption]]
+    return in_the_middle(lines, width, height)
+
+
+def in_the_middle(lines: list[Line], width: int, height: int) -> list[Line]:
+    """Give exactly `height` lines, with blank ones above and below these."""
+    lines = lines[: max(0, height)]
     spare = height - len(lines)
     blank = fitted([], width)
     return [blank] * (spare // 2) + lines + [blank] * (spare - spare // 2)

@@ -4,12 +4,17 @@ from collections.abc import Callable
 from typing import Any
 
 from ...engine.puzzle.protocol import Puzzle
+from ...engine.run.own_puzzle import OwnPuzzle
 from .artist import Artist
 from .blocksworld.artist import BlocksArtist
+from .game24 import Game24Artist
+from .own_puzzle import OwnArtist
 
-ARTISTS: dict[str, Callable[[Any], Artist]] = {"blocksworld": BlocksArtist}
+ARTISTS: dict[str, Callable[[Any], Artist]] = {"blocksworld": BlocksArtist, "24": Game24Artist}
 """By `Puzzle.kind`. Each is given a problem of its own kind."""
 
 
 def artist_for(problem: Puzzle) -> Artist:
+    if isinstance(problem, OwnPuzzle):
+        return OwnArtist(problem)
     return ARTISTS.get(problem.kind, Artist)(problem)

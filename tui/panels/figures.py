@@ -34,7 +34,9 @@ def true_width(problem: Puzzle, imagined: bool) -> int:
 
 
 def true_cell(truth: Distance | None, width: int) -> Span:
-    return (str(truth).rjust(width), "accent bold") if truth else ("impossible".rjust(width), "bad")
+    if truth is None:
+        return "impossible".rjust(width), "bad"
+    return str(truth).rjust(width), "dim" if truth == DEAD_END else "accent bold"
 
 
 def truth_caption(truth: Distance | None) -> Line:

@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from operator import itemgetter
 
 from ...engine.puzzle.distance import DEAD_END, ENDLESS, UNKNOWN, Distance
-from ...engine.run.options import OPTIONS, spell
+from ...engine.run.options import spell
 from ...engine.run.result import Finished
 from ...engine.search.beam import Pruned
 from ...engine.search.events import Evaluated, Event, Phase
@@ -34,8 +34,9 @@ def draw_header(session: Session, width: int, height: int) -> Drawing:
     if isinstance(session, TraceSession):
         return trace_header(session, width)
     settings, counters = session.settings, session.timeline.counters(session.when)
-    values = {name: getattr(settings.options, name) for name in _HEADLINE_OPTIONS if name in settings.option_names}
-    options = pairs(*((OPTIONS[name].label, spell(value)) for name, value in values.items() if value is not None))
+    names = [name for name in (*settings.info.own_options, *_HEADLINE_OPTIONS) if name in settings.option_names]
+    values = {settings.option_info(name).label: settings.option(name) for name in names}
+    options = pairs(*((label, printable(spell(value))) for label, value in values.items() if value is not None))
     if "transpositions" in settings.option_names and settings.options.transpositions:
         options.append((" transpositions ", ""))
     parts = pairs(*((role, printable(short_name(settings.part(role)))) for role in settings.roles))
@@ -148,6 +149,10 @@ def _move_verdict(session: Session, parent: Node, node: Node) -> Line:
     optimum, is_nearer = session.truth.optimum, session.truth.is_optimal(parent.state, node.move)
     if before is None or after is None or is_nearer is None:
         return []
+    if before == DEAD_END:
+        return [(" The state before it was already a dead end.", "warn")]
+    if after == DEAD_END:
+        return [(" ✗ It leads to a dead end.", "bad")]
     if not is_nearer:
         return [(f" ✗ It is not optimal: {distance_change(before, after)}.", "bad")]
     nearer = " It brings the goal nearer"

@@ -19,7 +19,7 @@ lazy from ..dialogs.files import save_as
 lazy from ..dialogs.menu import Menu
 lazy from .lesson import BACK, ONWARDS, Lesson
 lazy from .picture import frame_of, png_of, svg_of
-lazy from .recorder import Recorder
+lazy from .recorder import Recorder, why_unrecordable
 lazy from .script import LESSONS, Script, lesson_path, load_script
 
 
@@ -132,8 +132,8 @@ class Scripting(ScriptHook):
             self.app.tell("A script cannot record.")
         elif self.recorder:
             self._stop_recording(self.recorder)
-        elif self.app.stepper.session.run.is_trace:
-            self.app.tell("A recording starts from a search of ours. To film a trace, write a script that opens it.")
+        elif reason := why_unrecordable(self.app.stepper.session):
+            self.app.tell(reason)
         else:
             await self._start_recording()
 

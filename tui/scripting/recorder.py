@@ -5,13 +5,15 @@ the same two keys in the replay as it did live.
 """
 
 import shlex
+from contextlib import suppress
 from pathlib import Path
 
 from textual import events
 
-from ...engine.guides.user_code import place_of
+from ...engine.errors import InputError
 from ...engine.puzzle.protocol import Puzzle
 from ...engine.run.options import spell
+from ...engine.run.own_puzzle import OwnPuzzle
 from ...engine.run.parts import ROLES
 from ...engine.run.puzzles import DEFAULT_KIND
 from ...engine.run.settings import AUTO, Settings
@@ -20,6 +22,7 @@ from ...engine.wording import printable
 from ..dialogs.confirm import Confirm
 from ..dialogs.files import FileDialog
 from ..kit.jobs import VirtualClock
+from ..session.session import Session
 from .keys import is_key, name_of
 from .script import FORMAT
 lazy from ..app.app import BlockstepApp
@@ -31,14 +34,36 @@ _LONG_WORK = ("press end", "press n")
 _MOUSE = {events.MouseUp: "click", events.MouseScrollUp: "wheel-up", events.MouseScrollDown: "wheel-down"}
 
 
+def why_unrecordable(session: Session) -> str | None:
+    """Say why no `open` line can give this session's run."""
+    if session.run.is_replay:
+        return "A recording starts from a search of ours. To film a trace or a log, write a script that opens it."
+    try:
+        open_line(session.problem, session.chosen)
+    except InputError as error:
+        return f"This run cannot be recorded: {error}."
+    return None
+
+
+def _typed_start(problem: OwnPuzzle) -> str:
+    """Find a spelling of the start that the user's puzzle reads back as the same state."""
+    for text in (problem.show_state(problem.start), problem.fingerprint(problem.start), problem.name):
+        with suppress(InputError):
+            if text and text.isprintable() and problem.read_state(text) == problem.start:
+                return text
+    raise InputError("--start cannot spell its start; give the puzzle a read_state(text) that undoes show_state")
+
+
 def open_line(problem: Puzzle, settings: Settings) -> str:
     start, goal = problem.written()
     named = {"start": start, "goal": goal, "name": printable(problem.name), "search": settings.search}
     named |= {role: settings.part(role) for role in (*ROLES, "watch") if settings.part(role) != AUTO}
     if problem.kind != DEFAULT_KIND:
         named["puzzle"] = problem.kind
-    if place_of(problem.kind):  # the user's own puzzle has its own goal test
-        del named["goal"]
+    if isinstance(problem, OwnPuzzle):  # it has its own goal test, and its file has a start
+        named |= {"goal": "", "start": "", "name": ""}
+        if not problem.has_own_start:
+            named |= {"start": _typed_start(problem), "name": printable(problem.name)}
     named |= {"seed": str(settings.seed)}
     defaults = vars(Options())
     named |= {name: spell(value) for name, value in vars(settings.options).items() if value != defaults[name]}

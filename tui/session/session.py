@@ -47,6 +47,8 @@ class Session:
         self.notices = list(run.problem.notices)
         """What the readers of the problem, and of a plan that came with it, had to interpret."""
         self.diagnosis: Diagnosis | None = None
+        self.reload_failure: Failure | None = None
+        """What was wrong with the user's files when they last tried to reload them."""
         self.loaded = False
         self.is_unsaved_branch = False
         """Whether this is a branch that the user made, and that no file holds."""
@@ -129,7 +131,7 @@ class Session:
     @property
     def failures(self) -> list[Failure]:
         """What went wrong in the run's parts, and in the world model that watches."""
-        failures = []
+        failures = [self.reload_failure] if self.reload_failure else []
         if result := self.run.result:
             failures.append(Failure(result.summary(), result.traceback))
         if self.watcher.failure:

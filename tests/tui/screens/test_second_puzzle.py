@@ -81,7 +81,6 @@ async def test_what_only_blocksworld_has_says_so():
     async with showing(session_of(ELEVEN, "astar")) as app:
         assert "The editor builds only Blocksworld problems." in await app.press("e")
         assert "Only Blocksworld's distances can be explained." in await app.press("w")
-        assert "The examples are Blocksworld problems." in await app.press("g")
 
 
 async def test_a_recording_opens_the_same_puzzle():

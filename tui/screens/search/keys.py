@@ -99,6 +99,7 @@ _CHANGE_THE_SETUP = (
     key("a", "setup('pick_search')", "search", "Choose the search and its options"),
     key("m", "setup('pick_parts')", "models", "Choose the policy, value and world"),
     key("f", "setup('switch_family')", "model family", "Switch between the sequence and the relational models"),
+    key("y", "setup('reload')", "reload your code", "Reload your own search, puzzle or parts, and return to this step"),
     key("t", "app.switch_theme", "light or dark", "Switch between light and dark"),
 )
 _SAVE_AND_RECORD = (
@@ -131,6 +132,7 @@ KEYS: list[BindingType] = [
 ]
 LEGEND = (
     ("true", "The exact number of moves to the goal. A range gives bounds, where it is not proven."),
+    ("∞", "A dead end: no moves lead from this state to the goal."),
     ("value", "The value's estimate of that number. ! marks one that is off by a move or more."),
     ("✓", "The move brings the goal one move nearer, whatever came before it. ? means not known."),
     ("P", "The policy's prior for the move, among the legal moves."),

@@ -14,3 +14,12 @@ class Part:
     @property
     def session(self) -> Session:
         return self.runs.current
+
+    def refuses_to_rerun(self) -> bool:
+        """If the run on screen only replays a log, say that it cannot be run in any other way."""
+        if self.session.run.is_replay:
+            self.shell.tell(
+                "This search is replayed from a log, so it cannot be branched, restarted or given other settings."
+                " c compares it with a search of ours."
+            )
+        return self.session.run.is_replay

@@ -1,23 +1,31 @@
 """The search screen's keys for choosing the problem, the search and the models."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ....engine.errors import InputError
 from ....engine.formats.files import is_json
 from ....engine.formats.problem_file import load_problem
+from ....engine.game24.problem import Game24, read_game
+from ....engine.guides.user_code import place_of
 from ....engine.puzzle.protocol import Puzzle
 from ....engine.run.driver import Run
+from ....engine.run.own_puzzle import OwnPuzzle
 from ....engine.run.parts import ROLES
-from ....engine.run.puzzles import DEFAULT_KIND
 from ....engine.run.saved import SavedRun, load_run
 from ....engine.run.settings import Settings
+from ....engine.wording import listed
+from ...session.failure import Failure
+from ...session.navigator import Target
 from ...session.session import Session
 from ...session.trace_session import is_trace, open_trace
 from .part import Part
+lazy from ....engine.run.reloading import own_files, reload
 lazy from ...dialogs.files import open_file
 lazy from ...dialogs.gallery import Gallery
 lazy from ...dialogs.pickers import part_picker, search_picker
+lazy from ...dialogs.prompt import Prompt
 
 
 class Setup(Part):
@@ -40,7 +48,10 @@ class Setup(Part):
         """Show another run. The one on screen stays in the list if it holds work that no other run does."""
         current = self.session
         others = [each.problem for each in [*self.runs.sessions, session] if each is not current]
-        if current.run.edits or (self.shell.is_edited(current.problem) and current.problem not in others):
+        is_edited = self.shell.is_edited(current.problem) and current.problem not in others
+        # Nothing else in the app leads back to the user's own puzzle.
+        leaves_own_puzzle = isinstance(current.problem, OwnPuzzle) and session.problem.kind != current.problem.kind
+        if current.run.edits or is_edited or leaves_own_puzzle:
             self.runs.keep(session)
             self.shell.tell("The run that you left is kept: b lists it.")
         else:
@@ -51,12 +62,45 @@ class Setup(Part):
             self.shell.tell(notice)
 
     def restart(self) -> None:
+        if self.refuses_to_rerun():
+            return
         session = self.session
         fresh = Session(Run(session.problem, session.chosen, edits=session.run.edits), session.chosen, session.truth)
         fresh.is_unsaved_branch = session.is_unsaved_branch
         self.runs.replace(fresh)
 
+    def reload(self) -> None:
+        """Run the user's edited files again, and bring a new run to the step that is on screen."""
+        old = self.session
+        files = own_files(old.problem, old.chosen)
+        if not files:
+            self.shell.tell("This run uses no search, puzzle, policy, value or world from a file of yours.")
+            return
+        try:
+            self.shell.hook.check_consent(vars(old.chosen) | {"puzzle": old.problem.kind})
+        except InputError as error:
+            self.shell.tell(str(error), "error")
+            self.shell.hook.note_failure(str(error))
+            return
+
+        def use(outcome: Session | Failure) -> None:
+            self.shell.clear_notifications()
+            if isinstance(outcome, Failure):
+                old.reload_failure = outcome
+                hint = " E shows the traceback." if outcome.traceback else ""
+                self.shell.tell(outcome.message + hint, "error")
+            else:
+                step = old.step
+                self.shell.tell(f"Reloaded {listed([file.name for file in files])}.")
+                self._switch(outcome)
+                self.player.go(Target(step))
+
+        self.player.pause()
+        self.shell.jobs.in_thread(partial(_reloaded, old), use, file_use="open")
+
     def switch_family(self) -> None:
+        if self.refuses_to_rerun():
+            return
         settings, used = self.session.chosen, self.session.settings
         names = [used.part(role) for role in used.roles] + [used.watch]
         old, new = ("sequence", "relational") if "sequence" in names else ("relational", "sequence")
@@ -71,17 +115,26 @@ class Setup(Part):
             self.start(self.session.problem, settings)
 
     def pick_search(self) -> None:
-        self.shell.ask(search_picker(self.session.problem, self.session.chosen), self._use_settings)
+        if not self.refuses_to_rerun():
+            self.shell.ask(search_picker(self.session.problem, self.session.chosen), self._use_settings)
 
     def pick_parts(self) -> None:
-        self.shell.ask(part_picker(self.session.problem, self.session.chosen), self._use_settings)
+        if not self.refuses_to_rerun():
+            self.shell.ask(part_picker(self.session.problem, self.session.chosen), self._use_settings)
 
     def edit(self) -> None:
-        self.shell.edit(self.session.problem, self._use_problem)
+        problem = self.session.problem
+        if isinstance(problem, Game24):
+            fields = {"numbers": problem.show_state(problem.start), "goal": problem.goal}
+            hint = "Up to four numbers, such as 3 3 8 8. A number may be a fraction, such as 8/3."
+            self.shell.ask(Prompt(fields, hint, read_game), self._use_problem)
+        elif isinstance(problem, OwnPuzzle):
+            prompt = Prompt({"start": ""}, "A state, as --start takes it.", partial(_started_at, problem))
+            self.shell.ask(prompt, self._use_problem)
+        else:
+            self.shell.edit(problem, self._use_problem)
 
     def gallery(self) -> None:
-        if self.session.problem.kind != DEFAULT_KIND:
-            self.shell.tell("The examples are Blocksworld problems. Opening one leaves this puzzle.")
         self.shell.ask(Gallery(), lambda example: self.start(example.problem, example.settings))
 
     def open(self) -> None:
@@ -108,3 +161,25 @@ class Setup(Part):
     def _use_problem(self, problem: Puzzle) -> None:
         if problem != self.session.problem or self.session.run.is_trace:
             self.start(problem, self.session.chosen)
+
+
+def _started_at(problem: OwnPuzzle, text: str) -> Puzzle:
+    start = problem.read_state(text)
+    if not problem.is_possible(start):
+        raise InputError("the puzzle says that this state is impossible")
+    problem.moves(start)  # a state of the wrong shape is refused here, with the puzzle's own error
+    return problem.starting_at(start, text)
+
+
+def _reloaded(old: Session) -> Session | Failure:
+    """Give a new session from the user's files as they are now, or else what is wrong with them."""
+    try:
+        run = reload(old.problem, old.chosen)
+        session = Session(run, old.chosen, old.truth if run.problem is old.problem else None)
+        session.load()
+    except InputError as error:
+        return Failure(f"Not reloaded: {error}.", error.traceback)
+    if session.watcher.failure and place_of(old.chosen.watch):
+        message, traceback = session.watcher.failure
+        return Failure(message.replace("Not watching", "Not reloaded", 1), traceback)
+    return session
