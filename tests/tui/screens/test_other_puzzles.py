@@ -10,6 +10,7 @@ from driving import opened
 from blockstep.engine.api import Run, Settings, load_puzzle, load_search, read_game
 from blockstep.engine.puzzle import exploration
 from blockstep.engine.run.saved import save_run
+from blockstep.engine.run.searches import SEARCHES
 from blockstep.tui.cli.open_app import keep_work
 from blockstep.tui.launch.start import session_from
 from blockstep.tui.panels.game24 import Game24Artist, arithmetic
@@ -130,6 +131,7 @@ async def test_reloading_never_runs_what_only_a_run_file_names(file, tmp_path):
     run.finish()
     save_run(tmp_path / "run.json", run)
     mark.unlink()
+    del SEARCHES[run.settings.search]  # as in a new process
     async with opened(shlex.quote(str(tmp_path / "run.json"))) as app:
         assert "This run uses no search" in await app.press("y")
     assert not mark.exists()
