@@ -40,6 +40,7 @@ def beam(task: Task) -> Steps[Outcome]:
         if task.budget_spent:
             return Outcome(Reason.BUDGET, leader)
 
+        log_probability = {child: score for score, child in candidates}
         if by_value and children:
             yield from appraise(task, children)
             yield Evaluated(leader, children)
@@ -47,10 +48,11 @@ def beam(task: Task) -> Steps[Outcome]:
         # The lowest value is best, and so is the highest probability.
         candidates.sort(key=itemgetter(0), reverse=not by_value)
 
-        layer = _keep_best(task, candidates, ever_kept)
-        if not layer:
+        kept = _keep_best(task, candidates, ever_kept)
+        if not kept:
             return Outcome(Reason.EXHAUSTED, leader)
-        _, leader = layer[0]
+        leader = kept[0]
+        layer = [(log_probability[node], node) for node in kept]
         pruned = [child for child in children if child.fate is Fate.PRUNED]
         ranking = Ranking(candidates, len(layer), len(pruned), "value" if by_value else "log P")
         yield FrontierChanged(ranking)
@@ -79,18 +81,18 @@ def _expand_layer(task: Task, layer: Sequence[Scored], ever_kept: set[State]) ->
     return candidates
 
 
-def _keep_best(task: Task, ranked: Sequence[Scored], ever_kept: set[State]) -> list[Scored]:
+def _keep_best(task: Task, ranked: Sequence[Scored], ever_kept: set[State]) -> list[Node]:
     """Keep the best distinct states, and close the rest. A pruned state may come back by another path."""
-    layer: list[Scored] = []
-    for score, node in ranked:
+    kept: list[Node] = []
+    for _, node in ranked:
         if node.state in ever_kept:
             task.tree.close(node, Fate.REPEAT)
-        elif len(layer) == task.options.width:
+        elif len(kept) == task.options.width:
             task.tree.close(node, Fate.PRUNED)
         elif node.fate is None:
             ever_kept.add(node.state)
-            layer.append((score, node))
-    return layer
+            kept.append(node)
+    return kept
 
 
 @dataclass(frozen=True, slots=True)

@@ -88,6 +88,8 @@ def _worth_showing(choice: Choice, rows: int) -> list[Option]:
     has all but ignored is left out even if there is room.
     """
     must_find = {*choice.optimal_moves, *([choice.chosen.move] if choice.chosen else [])}
+    if choice.priors:
+        must_find.update(islice(choice.priors.moves(), 1))  # the policy's favourite, even if it is closed
     listed: list[Option] = []
     for place, option in enumerate(choice.options()):
         if place >= rows and not must_find:

@@ -75,3 +75,10 @@ def test_the_frontier_holds_the_layer_before_and_after_it_is_ranked():
         "c": ("S", "c", 3, Fate.PRUNED),
         "d": ("S", "d", 4, Fate.PRUNED),
     }
+
+
+def test_candidates_show_their_paths_log_probability_even_when_the_value_ranks_them():
+    run = searched("S:ab a:cd", "beam", {"S": [0.6, 0.4]}, values={"a": 5, "b": 6}, width=1)
+    second_layer = events_of(run, Expanded)[1][0]
+    scores = [score for _, _, score, _ in rows_at(run, second_layer).values()]
+    assert scores == pytest.approx([math.log(0.6 * 0.5)] * 2)
