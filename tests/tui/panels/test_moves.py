@@ -81,9 +81,8 @@ async def test_the_first_ten_steps_take_a_wrong_turn_and_come_back():
         assert sum(isinstance(event, Descended) for event in app.session.timeline.events) == 14
 
 
-def test_the_policys_favourite_is_not_folded_when_it_is_closed():
+async def test_the_policys_favourite_is_not_folded_when_it_is_closed():
     """At the last step, the move with P 0.79 is a repeat, and so has the lowest place in the table."""
-    run = run_of(read_problem("bc;fdea", "ce;dabf"), "mcts")
-    run.finish()
-    rows = rows_of(at_step(run, len(run.timeline.step_ends) - 1), height=9)
-    assert any(row.startswith("b→table") and " 0.79 " in row for row in rows)
+    async with opened("") as app:
+        await app.press("end")
+        assert any(row.startswith("b→table") and " 0.79 " in row for row in rows_of(app.session, height=9))
