@@ -46,7 +46,7 @@ def curves_to_csv(results: Results) -> str:
 
 def _problem_records(results: Results, cell: Cell) -> Iterator[dict[str, Any]]:
     """Give each problem's own numbers: those that the cell's figures are sums of, and why its run ended."""
-    columns = {}
+    columns: dict[str, Sequence[float]] = {}
     for name, figure in cell.figures.items():
         if figure.over:
             columns |= {part: results.column(cell, part) for part in (figure.column, figure.over)}

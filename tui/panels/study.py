@@ -10,7 +10,9 @@ from ..kit.plot import LOOKS, Series, draw_plot
 from ..kit.text import Line, clipped, fitted, length, tinted, width_of
 from ..session.pace import Pace
 
-_LONGEST_LABEL = 40
+_LONGEST_LABEL, _KEPT_BEGINNING = 40, 12
+_WITH_INTERVAL = 15
+"""The width of a figure and its interval."""
 _LEAST_SHARE = 0.0005
 """A column has no room for the decimals of a smaller one."""
 
@@ -44,31 +46,50 @@ def _entry(results: Results, entry: Entry | None, intervals: bool) -> Line:
 def table_lines(
     results: Results, table: Table, width: int, chosen: tuple[int, int] | None = None
 ) -> tuple[list[Line], int, int]:
-    """The lines, the width of the labels and that of a column. Intervals give way if there is no room for them."""
-    grid, columns = table.entries, table.column_names
-    names = [printable(table.row_label(name)) for name in grid]
-    labels = 2 + min(_LONGEST_LABEL, max(map(width_of, names)))
+    """Give the lines, the width of the labels and that of a column. Intervals give way if there is no room for them."""
+    columns = table.column_names
+    label_width = _label_width(table)
     headings = [printable(table.column_label(column)) for column in columns]
-    column_width = max(15, *(2 + len(heading) for heading in headings))
-    if not (intervals := labels + column_width * len(columns) <= width):
-        column_width = max(6, (width - labels) // len(columns))
-    lines: list[Line] = [
-        [(" " * labels, ""), *((clipped(name, column_width - 1).center(column_width), "dim") for name in headings)]
-    ]
-    for y, (name, row) in enumerate(zip(names, grid.values(), strict=True)):
-        line = fitted([(f" {name}", "")], labels)
+    column_width = max(_WITH_INTERVAL, *(2 + len(heading) for heading in headings))
+    has_intervals = label_width + column_width * len(columns) <= width
+    if not has_intervals:
+        column_width = max(6, (width - label_width) // len(columns))
+
+    corner = ""
+    if table.is_curve and max(map(len, headings)) >= column_width:  # keep the numbers, and say once what they count
+        corner, headings = f"{table.columns} ", [f"{column:g}" for column in columns]
+    heading_line = fitted([(corner.rjust(label_width), "dim")], label_width)
+    heading_line += [(clipped(heading, column_width - 1).center(column_width), "dim") for heading in headings]
+
+    lines = [heading_line]
+    for y, (name, row) in enumerate(table.entries.items()):
+        line = _row_label(table, name, label_width)
         for x, column in enumerate(columns):
-            spans = _entry(results, row.get(column), intervals)
-            room = (column_width + 15) // 2 if intervals and len(spans) > 1 else column_width // 2 + 2
+            spans = _entry(results, row.get(column), has_intervals)
+            right_edge = (
+                (column_width + _WITH_INTERVAL) // 2 if len(spans) > 1 and has_intervals else column_width // 2 + 2
+            )
             marker = "▶" if (y, x) == chosen else ""
-            cell = fitted([(marker.ljust(room - length(spans)), "primary"), *spans], column_width)
+            cell = fitted([(marker.ljust(right_edge - length(spans)), "primary"), *spans], column_width)
             line += tinted(cell, "cursor") if marker else cell
         lines.append(line)
-    return lines, labels, column_width
+    return lines, label_width, column_width
+
+
+def _label_width(table: Table) -> int:
+    return 2 + min(_LONGEST_LABEL, max(width_of(printable(table.row_label(name))) for name in table.entries))
+
+
+def _row_label(table: Table, name: Any, width: int) -> Line:
+    """Give a row's name. A long one loses its middle, because paths differ most at their ends."""
+    label = printable(table.row_label(name))
+    if len(label) > _LONGEST_LABEL:
+        label = f"{label[:_KEPT_BEGINNING]}…{label[_KEPT_BEGINNING + 1 - _LONGEST_LABEL :]}"
+    return fitted([(f" {label}", "")], width)
 
 
 def plot_lines(results: Results, table: Table, width: int, height: int) -> list[Line]:
-    """Curves where the columns are an axis, and bars where they are not."""
+    """Draw curves where the columns are an axis, and bars where they are not."""
     figure = table.cells[0].figures[table.figures[0]]
     if not table.is_curve:
         return _bars(results, table, width, height)
@@ -81,40 +102,37 @@ def plot_lines(results: Results, table: Table, width: int, height: int) -> list[
 
 
 def _bars(results: Results, table: Table, width: int, height: int) -> list[Line]:
-    grid, columns = table.entries, table.column_names
-    labels = 2 + min(_LONGEST_LABEL, max(width_of(table.row_label(name)) for name in grid))
-    room = max(2, (width - labels) // len(columns))
+    """Draw a bar for each entry. Shares have one scale, and all other figures another."""
+    columns = table.column_names
+    label_width = _label_width(table)
+    room = max(2, (width - label_width) // len(columns))
 
     def size(entry: Entry | None) -> float:
         estimate = results.plotted(*entry) if entry else None
         return abs(estimate.value) if estimate else 0
 
-    def scale(column: Any) -> float:
-        entries = [entry for row in grid.values() for entry in row.values()]
-        is_share = {entry: entry.cell.figures[entry.figure].kind in ("rate", "share") for entry in entries}
-        own = next(row[column] for row in grid.values() if column in row)
-        return max(
-            [size(entry) for entry in entries if is_share[entry] == is_share[own]] + [1.0 if is_share[own] else 1e-9]
-        )
+    entries = [*row.values() for row in table.entries.values()]
+    full_share = max([1.0, *(size(entry) for entry in entries if _is_share(entry))])
+    full_amount = max([1e-9, *(size(entry) for entry in entries if not _is_share(entry))])
 
-    lines: list[Line] = [
-        [
-            (" " * labels, ""),
-            *(span for name in columns for span in fitted([(printable(table.column_label(name)), "dim")], room)),
-        ]
-    ]
-    scales = [scale(column) for column in columns]
-    for name, row in grid.items():
-        line = fitted([(f" {printable(table.row_label(name))}", "")], labels)
+    headings = [*fitted([(printable(table.column_label(name)), "dim")], room) for name in columns]
+    lines: list[Line] = [[(" " * label_width, ""), *headings]]
+    for name, row in table.entries.items():
+        line = _row_label(table, name, label_width)
         for index, column in enumerate(columns):
             entry = row.get(column)
             if entry and results.failures(entry.cell):
                 line += fitted([("part failed", "bad")], room)
                 continue
-            cells = round((room - 2) * size(entry) / scales[index])
+            full = full_share if entry and _is_share(entry) else full_amount
+            cells = round((room - 2) * size(entry) / full)
             line += fitted([("▇" * cells, LOOKS[index % len(LOOKS)][1]), ("·" * (room - 2 - cells), "faint")], room)
         lines.append(line)
     return lines[:height]
+
+
+def _is_share(entry: Entry) -> bool:
+    return entry.cell.figures[entry.figure].kind in ("rate", "share")
 
 
 def progress_line(pace: Pace, width: int) -> Line:

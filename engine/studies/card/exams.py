@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from ...errors import InputError, PartError
-from ...puzzle.protocol import Puzzle
+from ...puzzle.protocol import Move, Puzzle
 from ...run.driver import Run
 from ...run.puzzles import DEFAULT_KIND, READERS, typed_problem
 from ...run.queries import estimate, predict, rank
@@ -21,7 +21,7 @@ from ..design import Failure, Row, percent
 from ..problems import Problems, true_distance
 from ..questioning import Questioned
 from .marking import CONFIDENCES, Marked, estimate_bins, mark_policy, mark_value, mark_world
-from .samples import Sample, samples_of
+from .samples import Sample, samples_of, states_of
 
 
 @dataclass(frozen=True)
@@ -43,12 +43,12 @@ class Exam(ABC):
         """Ask the part about all of a problem's states in one batch, and mark its answers."""
 
     @abstractmethod
-    def fault(self, sample: Sample, row: Row) -> str:
+    def fault(self, worst: Puzzle, row: Row) -> str:
         """Say what the part got wrong in a problem's worst state."""
 
-    @abstractmethod
-    def showing(self, sample: Sample, row: Row) -> Settings:
+    def showing(self, worst: Puzzle, row: Row) -> Settings:
         """Give the settings of a run whose first step shows that."""
+        return self._usual_settings()
 
     @property
     def count(self) -> int:
@@ -74,25 +74,30 @@ class Exam(ABC):
 
     def _row(self, part: Any, problem: Puzzle, stop: Stop) -> Row:
         row = dict.fromkeys([*self.columns, "worst"], 0.0)
-        for place, marked in enumerate(self.mark(part, problem, samples_of(problem, self.seed, stop), stop)):
+        samples = samples_of(problem, self.seed, stop)
+        for sample, marked in zip(samples, self.mark(part, problem, samples, stop), strict=True):
             for name, mark in marked.marks.items():
                 row[name] += mark
             if marked.badness > row["worst"]:
-                row |= {"worst": marked.badness, "worst_at": place, "said": marked.said, "move": marked.move}
+                row |= {"worst": marked.badness, "place": sample.place, "truth": sample.distance}
+                row |= {"said": marked.said, "move": marked.move}
         return row
 
-    def _worst_sample(self, index: int, row: Row) -> Sample:
-        return samples_of(self.problems[index], self.seed, never)[int(row["worst_at"])]
+    def _worst(self, index: int, row: Row) -> Puzzle:
+        """Give the problem that starts at a problem's worst state."""
+        problem = self.problems[index]
+        state = states_of(problem, self.seed, never)[int(row["place"])]
+        return problem.starting_at(state, f"worst state of {problem.name}")
 
     def describe(self, index: int, row: Row) -> str:
         """Say what was worst in a problem. It is empty if there was no fault."""
-        return self.fault(self._worst_sample(index, row), row) if row["worst"] else ""
+        return self.fault(self._worst(index, row), row) if row["worst"] else ""
 
     def command(self, index: int, row: Row) -> str:
         """Give the command that opens a problem's worst state. It is empty if the state cannot be typed."""
-        sample = self._worst_sample(index, row)
-        settings = self.showing(sample, row)
-        flags = _problem_flags(sample.problem)
+        worst = self._worst(index, row)
+        settings = self.showing(worst, row)
+        flags = _problem_flags(worst)
         if not flags:
             return ""
         flags |= {"search": settings.search, self.role: self.part}
@@ -108,14 +113,12 @@ class Exam(ABC):
     def reopen(self, index: int, fields: Mapping[str, Any], stop: Stop) -> Run:
         """Give a run that starts at the problem's worst state, or at its own start if it has none."""
         (row,) = self.measure(range(index, index + 1), stop)
-        problem = self.problems[index]
         if isinstance(row, Failure) or not row["worst"]:
-            return Run(problem, self.usual_settings())
-        sample = self._worst_sample(index, row)
-        worst = problem.starting_at(sample.problem.start, f"worst state of {problem.name}")
-        return Run(worst, self.showing(sample, row))
+            return Run(self.problems[index], self._usual_settings())
+        worst = self._worst(index, row)
+        return Run(worst, self.showing(worst, row))
 
-    def usual_settings(self) -> Settings:
+    def _usual_settings(self) -> Settings:
         search = "greedy" if self.role == "policy" else "astar"
         return Settings(search, seed=self.seed).with_part(self.role, self.part)
 
@@ -140,14 +143,11 @@ class ValueExam(Exam):
             mark_value(sample, next(answers), [next(answers) for _ in sample.children], self.bins) for sample in samples
         ]
 
-    def fault(self, sample: Sample, row: Row) -> str:
+    def fault(self, worst: Puzzle, row: Row) -> str:
         said = "a dead end" if math.isinf(row["said"]) else f"{round(row['said'], 2):g}"
-        if math.isinf(sample.distance):
+        if math.isinf(row["truth"]):
             return f"said {said} at a dead end"
-        return f"said {said} where the truth is {sample.distance:g}"
-
-    def showing(self, sample: Sample, row: Row) -> Settings:
-        return self.usual_settings()
+        return f"said {said} where the truth is {row['truth']:g}"
 
 
 class PolicyExam(Exam):
@@ -162,14 +162,11 @@ class PolicyExam(Exam):
         answers = rank(part, [(sample.problem, sample.problem.start) for sample in samples])
         return [mark_policy(sample, priors) for sample, priors in zip(samples, answers, strict=True)]
 
-    def fault(self, sample: Sample, row: Row) -> str:
+    def fault(self, worst: Puzzle, row: Row) -> str:
         if row["move"] < 0:
             return "proposed no legal move"
-        favourite = sample.problem.show_move(sample.moves[int(row["move"])])
+        favourite = worst.show_move(_noted_move(worst, row))
         return f"gave the optimal moves {percent(row['said'])}, and ranked {favourite} first"
-
-    def showing(self, sample: Sample, row: Row) -> Settings:
-        return self.usual_settings()
 
 
 class WorldExam(Exam):
@@ -192,13 +189,17 @@ class WorldExam(Exam):
             marked.append(mark_world(sample, predicted, [distances[state] for state in predicted]))
         return marked
 
-    def fault(self, sample: Sample, row: Row) -> str:
-        move = sample.problem.show_move(sample.moves[int(row["move"])])
-        return f"was wrong about {row['said']:g} of {count(len(sample.moves), 'move')}, such as {move}"
+    def fault(self, worst: Puzzle, row: Row) -> str:
+        move = worst.show_move(_noted_move(worst, row))
+        return f"was wrong about {row['said']:g} of {count(len(worst.moves(worst.start)), 'move')}, such as {move}"
 
-    def showing(self, sample: Sample, row: Row) -> Settings:
-        moves = sample.problem.write_plan([sample.moves[int(row["move"])]])
+    def showing(self, worst: Puzzle, row: Row) -> Settings:
+        moves = worst.write_plan([_noted_move(worst, row)])
         return Settings("rollout", world=self.part, seed=self.seed, options=Options(moves=moves))
+
+
+def _noted_move(worst: Puzzle, row: Row) -> Move:
+    return worst.moves(worst.start)[int(row["move"])]
 
 
 def _problem_flags(problem: Puzzle) -> dict[str, str]:

@@ -24,7 +24,7 @@ def problem_line(results: Results, entry: Entry, index: int) -> Line:
     else:
         verdict, details = _verdict(success, results.for_problem(cell, success, index)), _figures(results, entry, index)
 
-    width = len(success) + 8 if not cell.describe else 0
+    width = 0 if cell.describe else len(success) + 8
     if results.failures(cell):
         width = max(width, len(_PART_FAILED) + 1)
     text, ink = verdict

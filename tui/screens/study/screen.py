@@ -49,6 +49,7 @@ class StudyScreen(View[None]):
     LEGEND = (
         ("62% 52–71", "A rate, and its 95% interval. A figure turns bold when all its problems are in."),
         ("4.1 ±0.3", "A mean or a ratio, and its 95% interval."),
+        ("! error", "A part failed on some of the cell's problems. A rate there is only a lower bound."),
         ("beats", "Said only where the sign test on the same problems gives p below 0.05."),
     )
 
