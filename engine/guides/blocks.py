@@ -12,6 +12,7 @@ from .oracles import exact_value, with_errors
 from .protocols import Value, ValueQuery, World, WorldQuery
 
 ERROR_SAMPLE = 256
+_KEPT_BLOCKS = 30
 
 
 def misplaced_value(queries: Sequence[ValueQuery[Problem]]) -> list[float]:
@@ -30,12 +31,22 @@ def shuffled_oracle(source: Value, seed: int, stop: Stop = never) -> Value:
 
     @lru_cache(maxsize=1024)
     def errors(problem: Problem) -> list[float]:
-        rng = random.Random(f"errors|{seed}")
-        sample = [(problem, problem.random_state(rng)) for _ in range(ERROR_SAMPLE)]
-        estimates, truths = source(sample), exact_value(stop)(sample)
+        find = _kept_sample if problem.size <= _KEPT_BLOCKS else _sample
+        sample, truths = find(problem, seed, stop)
+        estimates = source(sample)
         return [estimate - truth for estimate, truth in zip(estimates, truths, strict=True)]
 
     return with_errors(lambda problem, rng: rng.choice(errors(problem)), seed, stop)
+
+
+def _sample(problem: Problem, seed: int, stop: Stop) -> tuple[list[ValueQuery[Problem]], Sequence[float]]:
+    """Draw the states on which a value's errors are measured, and give their true distances too."""
+    rng = random.Random(f"errors|{seed}")
+    sample = [(problem, problem.random_state(rng)) for _ in range(ERROR_SAMPLE)]
+    return sample, exact_value(stop)(sample)
+
+
+_kept_sample = lru_cache(maxsize=64)(_sample)  # a study runs several searches on one chunk of problems
 
 
 def slippery_world(share: float, seed: int) -> World:

@@ -4,7 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +20,7 @@ from .design import Cell, having
 
 OPTIMUM_BLOCKS = 150
 """Above this, proving the optimum could take longer than the study."""
+_KEPT_BLOCKS = 30
 _PROBLEM_ENDINGS = (".pddl", ".txt", ".fct")
 
 type Problems = Generated | Listed
@@ -58,6 +59,8 @@ class Generated(_Named):
         return cls(RandomProblems(kind, seed)(0).size, seed, count, kind)
 
     def __getitem__(self, index: int) -> Puzzle:
+        if self.kind in READERS and self.blocks <= _KEPT_BLOCKS:
+            return _kept_problem(self.kind, self.seed, self.blocks, index)
         return RandomProblems(self.kind, self.seed, self.blocks)(index)
 
     @property
@@ -129,6 +132,12 @@ class Listed(_Named):
         for index, written in enumerate(self.written):
             groups.setdefault(self[index].size, []).append(written)
         return [Listed(tuple(groups[size]), size, is_one_size=True) for size in sorted(groups)]
+
+
+@lru_cache(maxsize=1024)
+def _kept_problem(kind: str, seed: int, blocks: int, index: int) -> Puzzle:
+    """Every cell meets the same problems. A user's own puzzle is not kept, because its file may change."""
+    return RandomProblems(kind, seed, blocks)(index)
 
 
 def read_folder(folder: Path) -> tuple[list[Puzzle], list[str]]:

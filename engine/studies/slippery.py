@@ -15,10 +15,10 @@ _SEARCHES = ("astar",)
 
 
 class SlipperySweep:
-    """The tables and sentences of the sweep. It runs on the study's middle set of problems."""
+    """The tables and sentences of the sweep. It runs on the study's smallest problems."""
 
     def __init__(self, grid: Grid, worlds: Sequence[str], budget: int) -> None:
-        problems = grid.middle
+        problems = grid.sets[0]
         self.where = problems.where
         by_share = {slippery_share(world): world for world in worlds}
         searches = grid.axes.get("search", _SEARCHES)
@@ -87,4 +87,4 @@ def _exploiting(results: Results, cells: Sequence[Cell]) -> str:
         shares = f"{results.shown(cell, 'wrong_in_plans')} against {results.shown(cell, 'wrong_predictions')}"
         verdicts.setdefault(verdict, []).append(f"{cell.fields['P']:g} ({shares})")
     claims = [f"{verdict} at P = {listed(places, len(places))}" for verdict, places in verdicts.items()]
-    return f"Beside all its predictions, the wrong ones in its plans {'; they '.join(claims)}."
+    return f"Wrong predictions in its plans, beside those among all that it asked for, {'; they '.join(claims)}."

@@ -1,9 +1,9 @@
 """The experiment that the search studies are made of: one setting, run on each of a set of problems."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from ..errors import PartError
@@ -30,6 +30,8 @@ FIGURES = frozendict(
     calls=Figure("calls"),
     tokens=Figure("tokens"),
 )
+# Every cell needs the same optima. A user's own puzzle is not kept, because it holds all its states.
+_kept_distance: Callable[..., float] = lru_cache(maxsize=1024)(true_distance)
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,8 @@ class Trials:
         """Give the length of a shortest plan. It is NaN if that is unknown, or if there is no plan."""
         if not self.knows_truth(problem):
             return math.nan
-        moves = true_distance(problem, problem.start, stop)
+        find = _kept_distance if problem.kind == DEFAULT_KIND else true_distance
+        moves = find(problem, problem.start, stop)
         return moves if math.isfinite(moves) else math.nan
 
     def reopen(self, index: int, fields: Mapping[str, Any], stop: Stop) -> Run:

@@ -18,7 +18,7 @@ from .slippery import SlipperySweep
 _BUDGET = 30
 _PLANNERS = ("astar", "best-first", "mcts", "greedy")
 _REPLANNERS = ("best-first", "greedy")
-_SLIPPERY_WORLDS = tuple(f"{SLIPPERY}:{share}" for share in (0, 0.05, 0.1, 0.2, 0.4))
+_SLIPPERY_WORLDS = tuple(f"{SLIPPERY}:{share}" for share in (0, 0.1, 0.2, 0.4))
 
 
 def lay_out(grid: Grid) -> Study:
