@@ -55,6 +55,8 @@ MAP_COLOURS = frozendict(
     snow="#c9eef5",
 )
 _INK_ON_COLOUR = "#14161c"
+_HALVES = frozendict({"upper-half": "▀", "lower-half": "▄"})
+"""An ink that ends in one of these words is drawn as half blocks. Without colour, its own text shows."""
 
 
 class Palette:
@@ -84,6 +86,8 @@ class Palette:
         for name, colour in MAP_COLOURS.items():
             self._words |= _map_words(name, Color.parse(colour), text, ground, plain)
         self._words["pointer"] = Style(color=ground.rich_color, bgcolor=text.rich_color, bold=True)
+        self._words |= dict.fromkeys(_HALVES, Style())
+        self._plain = plain
         self._styles: dict[str, Style] = {}
 
     def style(self, ink: str) -> Style:
@@ -92,7 +96,12 @@ class Palette:
         return self._styles[ink]
 
     def strip(self, line: Line, width: int) -> Strip:
-        return Strip([Segment(text, self.style(ink)) for text, ink in fitted(line, width)], width)
+        return Strip([self._segment(text, ink) for text, ink in fitted(line, width)], width)
+
+    def _segment(self, text: str, ink: str) -> Segment:
+        if ink.endswith("-half") and not self._plain:
+            text = _HALVES[ink.split()[-1]] * len(text)
+        return Segment(text, self.style(ink))
 
     def content(self, line: Line) -> Content:
         """Give the line for one of Textual's own widgets, which supplies the background."""
@@ -103,7 +112,7 @@ class Palette:
 
 
 def _map_words(name: str, colour: Color, text: Color, ground: Color, plain: bool) -> dict[str, Style]:
-    """Give the words for one of the map's colours: a bar's fill, its left edge and its label, and a mark.
+    """Give the words for one of the map's colours: a bar's fill, left edge and label, a mark, and bare paint.
 
     In colour, a fill's glyph is the colour of its background. Without colour, the glyph is what shows.
     """
@@ -113,6 +122,7 @@ def _map_words(name: str, colour: Color, text: Color, ground: Color, plain: bool
         label = _INK_ON_COLOUR if paper.brightness > 0.45 else "#ffffff"
         for part, ink in (("fill", paper.rich_color), ("edge", ground.rich_color), ("label", label)):
             words[f"{part}-{tone}"] = Style() if plain else Style(color=ink, bgcolor=paper.rich_color)
+        words[f"paint-{tone}"] = Style() if plain else Style(color=paper.rich_color)
     return words
 
 

@@ -3,6 +3,7 @@
 from ...engine.guides.protocols import Unreadable
 from ...engine.puzzle.distance import Distance
 from ...engine.puzzle.protocol import Move, Puzzle, State
+from ...engine.run.truth import Truth
 from ...engine.wording import printable
 from ..kit.text import Line, beside, centred, fitted, shortened, wrapped
 from .figures import truth_caption
@@ -17,8 +18,8 @@ class Artist:
     title = "State"
     drift_title = "States that the model has wrong"
 
-    def __init__(self, problem: Puzzle) -> None:
-        self.problem = problem
+    def __init__(self, problem: Puzzle, truth: Truth | None = None) -> None:
+        self.problem, self.truth = problem, truth
 
     @property
     def subtitle(self) -> str:
@@ -51,8 +52,16 @@ class Artist:
         return _captioned(goal, "bold", [("goal", "bold")], width, height)
 
     def draw_beside_goal(
-        self, state: State, move: Move | None, label: str, truth: Distance | None, width: int, height: int
+        self,
+        state: State,
+        move: Move | None,
+        label: str,
+        truth: Distance | None,
+        width: int,
+        height: int,
+        before: State | None = None,
     ) -> list[Line]:
+        """`before` is the state in which the move was made."""
         caption = [(label, "bold"), *truth_caption(truth)]
         upper = (height + 1) // 2
         return self.draw_state(state, move, caption, width, upper) + self.draw_goal(state, move, width, height - upper)

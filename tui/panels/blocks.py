@@ -9,12 +9,12 @@ _LONG_TITLE_FROM = 40
 
 def draw_blocks(session: Session, width: int, height: int) -> Drawing:
     problem, node = session.problem, session.cursor
-    artist = artist_for(problem)
+    artist = artist_for(problem, session.truth)
     if node.parent:
-        move, label = node.move, f"after {problem.show_move(node.move)}"
+        move, before, label = node.move, node.parent.state, f"after {problem.show_move(node.move)}"
     else:
-        move, label = None, "now" if session.tree.executed else "start"
-    lines = artist.draw_beside_goal(node.state, move, label, session.distance(node), width, height)
+        move, before, label = None, None, "now" if session.tree.executed else "start"
+    lines = artist.draw_beside_goal(node.state, move, label, session.distance(node), width, height, before)
     title = artist.title
     if session.imagined and node.parent:
         title += " · as the model believes" if width >= _LONG_TITLE_FROM else ", believed"

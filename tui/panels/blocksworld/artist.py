@@ -1,22 +1,47 @@
 """Blocksworld's states, drawn as towers."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from ....engine.puzzle.distance import Distance
 from ....engine.wording import count, listed
 from ....engine.world.difference import compare
 from ....engine.world.problem import Problem
-from ....engine.world.state import Block, Move, State, blocks_of
+from ....engine.world.state import Block, Move, State, Tower, blocks_of
 from ...kit.text import Line, beside, clipped, length, width_of
 from ..artist import Artist
 from ..figures import truth_caption
+from .overview import Overview, Scene
 from .towers import Picture, captioned
 
 _SIDE_BY_SIDE = 40
+_OVERVIEW_FROM = 15
+"""Blocks."""
 _AROUND_TOWERS = 2
 """The table and the caption."""
 
 
 def _moved(move: Move | None) -> Block | None:
     return move[0] if move else None
+
+
+class Framed(NamedTuple):
+    """A picture, and the room for it and its caption."""
+
+    picture: Picture
+    width: int
+    height: int
+
+    @property
+    def is_cropped(self) -> bool:
+        return self.picture.is_cropped(self.width, self.height - 1)
+
+    @property
+    def in_sight(self) -> set[Tower]:
+        return self.picture.in_sight(self.width, self.height - 1)
+
+    def draw(self, caption: Line) -> list[Line]:
+        return captioned(self.picture, caption, self.width, self.height)
 
 
 class BlocksArtist(Artist):
@@ -45,25 +70,40 @@ class BlocksArtist(Artist):
         return captioned(self._picture(state, move), caption, width, height)
 
     def draw_goal(self, state: State, move: Move | None, width: int, height: int) -> list[Line]:
-        return captioned(Picture.of_goal(self.problem, _moved(move), state), [("goal", "bold")], width, height)
+        picture = Picture.of_goal(self.problem, _moved(move), state)
+        if self._needs_overview([Framed(picture, width, height)]):
+            return Overview(self.problem, self.truth, Scene(state, _moved(move))).draw_goal(width, height)
+        return captioned(picture, [("goal", "bold")], width, height)
 
     def draw_beside_goal(
-        self, state: State, move: Move | None, label: str, truth: Distance | None, width: int, height: int
+        self,
+        state: State,
+        move: Move | None,
+        label: str,
+        truth: Distance | None,
+        width: int,
+        height: int,
+        before: State | None = None,
     ) -> list[Line]:
-        left = (width - 2) // 2 if width >= _SIDE_BY_SIDE else width
+        picture, goal_picture = self._picture(state, move), Picture.of_goal(self.problem, _moved(move), state)
+        if width >= _SIDE_BY_SIDE:
+            left = (width - 2) // 2
+            here, goal = Framed(picture, left, height), Framed(goal_picture, width - 2 - left, height)
+        else:
+            rows = self._rows_above_goal(state, height)
+            here, goal = Framed(picture, width, rows), Framed(goal_picture, width, height - rows)
         verdict = truth_caption(truth)
-        room = left - length(verdict)
-        if self._picture(state, move).is_cropped(left, height - 1):
+        if self._needs_overview([here, goal]):
+            overview = Overview(self.problem, self.truth, Scene(state, _moved(move), before))
+            return overview.draw_beside_goal(label, verdict, width, height)
+
+        room = here.width - length(verdict)
+        if here.is_cropped:
             room -= len("cropped ")
         if width_of(label) > room:
-            label = clipped(label.removeprefix("after "), left - length(verdict))
-        caption = [(label, "bold"), *verdict]
-
-        if width >= _SIDE_BY_SIDE:
-            here = self.draw_state(state, move, caption, left, height)
-            return beside([here, self.draw_goal(state, move, width - 2 - left, height)], [("  ", "")])
-        rows = self._rows_above_goal(state, height)
-        return self.draw_state(state, move, caption, width, rows) + self.draw_goal(state, move, width, height - rows)
+            label = clipped(label.removeprefix("after "), here.width - length(verdict))
+        halves = [here.draw([(label, "bold"), *verdict]), goal.draw([("goal", "bold")])]
+        return beside(halves, [("  ", "")]) if width >= _SIDE_BY_SIDE else [*half for half in halves]
 
     def draw_prediction(
         self, predicted: State, real: State | None, move: Move | None, width: int, height: int
@@ -71,14 +111,25 @@ class BlocksArtist(Artist):
         wrong = compare(predicted, real).blocks if real and predicted != real else set()
         focus = min(wrong, default=_moved(move))
         wider = max(predicted, real or (), key=len)
-
-        def half(state: State, name: str, room: int) -> list[Line]:
-            picture = Picture(state, self.problem.blocks, focus, wrong=wrong, partner=wider)
-            return captioned(picture, [(name, "bold")], room, height)
-
         left = (width - 1) // 2
-        halves = [half(predicted, "World model", left), half(real or (), "Simulator", width - 1 - left)]
+        model, simulator = (
+            Framed(Picture(state, self.problem.blocks, focus, wrong=wrong, partner=wider), room, height)
+            for state, room in ((predicted, left), (real or (), width - 1 - left))
+        )
+        if self._needs_overview([model, simulator]):
+            overview = Overview(self.problem, self.truth, Scene(real or (), _moved(move)))
+            return overview.draw_prediction(predicted, wrong, width, height)
+        halves = [model.draw([("World model", "bold")]), simulator.draw([("Simulator", "bold")])]
         return beside(halves, [("│", "faint")])
+
+    def _needs_overview(self, pictures: Sequence[Framed]) -> bool:
+        """Say whether to draw everything small. A few blocks are better cropped, unless that hides all that differs."""
+        if not any(framed.is_cropped for framed in pictures):
+            return False
+        if len(self.problem.blocks) >= _OVERVIEW_FROM:
+            return True
+        first, last = pictures[0], pictures[-1]
+        return first.picture.towers != last.picture.towers and first.in_sight == last.in_sight
 
     def _picture(self, state: State, move: Move | None) -> Picture:
         return Picture(state, self.problem.blocks, _moved(move), pointer=True, partner=self.problem.goal.towers)

@@ -34,6 +34,11 @@ def _looks(blocks: tuple[Block, ...]) -> tuple[dict[Block, int], int]:
     return colours, min(_LONGEST_NAME, max(map(width_of, blocks)))
 
 
+def name_width(blocks: tuple[Block, ...]) -> int:
+    """Give the cells that a picture allows for a block's name."""
+    return _looks(blocks)[1]
+
+
 @dataclass(frozen=True)
 class Picture:
     towers: Sequence[Tower]
@@ -58,7 +63,7 @@ class Picture:
 
     def layout(self, width: int, height: int) -> Layout:
         count, most = max(len(self.towers), 1), max(len(self.towers), len(self.partner), 1)
-        narrowest = max([_looks(self.blocks)[1], *(2 for block in self.wrong if block.startswith("?"))]) + 2
+        narrowest = max([name_width(self.blocks), *(2 for block in self.wrong if block.startswith("?"))]) + 2
         levels = max(map(len, (*self.towers, *self.partner)), default=0) + 1
         if len(self.blocks) <= _STEADY_BLOCKS:  # leave room for any state, so that the scale does not jump
             levels = len(self.blocks) + 1
@@ -77,11 +82,7 @@ class Picture:
         column, thick, shown, margin = self.layout(width, height)
         rows = (height - 1 + thick - 1) // thick
         towers = [self.towers[index] for index in shown]
-        tallest = max(map(len, towers), default=0)
-        level = self._find_focus()[1] if self.hand is None else len(self.towers[self.hand]) + 1 + bool(self.held)
-        floor = max(0, min(level - rows // 2, max(tallest, level) + 1 - rows))
-        if max(tallest, level + 1) <= rows:
-            floor = 0
+        floor = self._floor(towers, rows)
         lines = []
         for y in reversed(range(height - 1)):
             row, layer = floor + y // thick, y % thick
@@ -103,6 +104,26 @@ class Picture:
         rows = (height - 1 + thick - 1) // thick
         tallest = max(map(len, self.towers), default=0)
         return len(shown) < len(self.towers) or tallest > rows or column > width
+
+    def in_sight(self, width: int, height: int) -> set[Tower]:
+        """Give the parts of towers that a picture of this size shows."""
+        _, thick, shown, _ = self.layout(width, height)
+        rows = (height - 1 + thick - 1) // thick
+        towers = [self.towers[index] for index in shown]
+        floor = self._floor(towers, rows)
+        parts = set()
+        for tower in towers:
+            has_count_on_top = len(tower) > floor + rows
+            parts.add(tower[floor : floor + rows - 1] if has_count_on_top else tower[floor:])
+        return parts - {()}
+
+    def _floor(self, towers: Sequence[Tower], rows: int) -> int:
+        """Give the lowest level that is shown."""
+        tallest = max(map(len, towers), default=0)
+        level = self._find_focus()[1] if self.hand is None else len(self.towers[self.hand]) + 1 + bool(self.held)
+        if max(tallest, level + 1) <= rows:
+            return 0
+        return max(0, min(level - rows // 2, max(tallest, level) + 1 - rows))
 
     def _find_focus(self) -> tuple[int, int]:
         found = ((index, tower.index(self.focus)) for index, tower in enumerate(self.towers) if self.focus in tower)

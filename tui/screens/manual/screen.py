@@ -48,7 +48,7 @@ class HandPlay(View[None]):
     def __init__(self, game: Game, truth: Truth) -> None:
         super().__init__()
         self.game, self._truth, self.rank = game, truth, 0
-        self.artist = artist_for(game.problem)
+        self.artist = artist_for(game.problem, truth)
 
     @property
     def truth(self) -> Truth:
@@ -111,8 +111,9 @@ class HandPlay(View[None]):
 
     def _draw_blocks(self, width: int, height: int) -> Drawing:
         here = self.game.here
+        before = self.game.positions[-2].state if here.move is not None else None
         lines = self.artist.draw_beside_goal(
-            here.state, here.move, "now", self.truth.distance(here.state), width, height
+            here.state, here.move, "now", self.truth.distance(here.state), width, height, before
         )
         return Drawing(lines, self.artist.title)
 

@@ -123,18 +123,17 @@ class PlaybackScreen(View[None]):
 
     def _draw_blocks(self, width: int, height: int) -> Drawing:
         playback, problem = self.playback, self.playback.problem
-        artist = artist_for(problem)
+        artist = artist_for(problem, self.truth)
         made = min(self.position, len(playback.moves))
         real = playback.states[made]
         move = playback.moves[made - 1] if 0 < self.position <= len(playback.moves) else None
-        if self.position < len(playback.believed):
-            believed, left = playback.believed[made], 2 * width // 3
-            here = draw_comparison(problem, believed, real, move, describe(problem, believed, real), left, height)
-            goal_rows = len(here) - 1  # level with the pictures, above their verdict
-        else:
-            left = width // 2
-            here = artist.draw_state(real, move, [("Simulator", "bold")], left, height)
-            goal_rows = len(here)
+        if self.position >= len(playback.believed):
+            before = playback.states[made - 1] if made else None
+            lines = artist.draw_beside_goal(real, move, "Simulator", self._distance(made), width, height, before)
+            return Drawing(lines, artist.title)
+        believed, left = playback.believed[made], 2 * width // 3
+        here = draw_comparison(problem, believed, real, move, describe(problem, believed, real), left, height)
+        goal_rows = len(here) - 1  # level with the pictures, above their verdict
         goal = [*artist.draw_goal(real, move, width - left, goal_rows), []][:height]
         return Drawing(beside([here, goal], []), artist.title)
 

@@ -1,0 +1,109 @@
+"""A whole state, drawn small: a tower is a column, and each half of a cell is a block or several."""
+
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+from operator import itemgetter
+
+from ....engine.world.state import Block, Tower
+from ...kit.text import Line, Span, fitted
+from .kinds import DIFFERENT, MOVED, UNJUDGED, Kind, Kinds
+
+TABLE, SHARED_TABLE, HEIGHT = "▔═↕"
+_WIDEST_TOWER = 4
+_BLANK: Span = (" ", "")
+
+
+def draw_miniature(
+    towers: Sequence[Tower], kinds: Kinds, moved: Block | None, tallest: int, width: int, height: int
+) -> list[Line]:
+    """Give `height` lines of `width` cells, the last of which is the table. `tallest` sets the scale."""
+    if height < 2 or width < 1:
+        return [fitted([("…", "warn bold")], width)] * max(0, height)
+    columns = share_columns(towers, width)
+    pitch = max(1, min(_WIDEST_TOWER + 1, width // max(1, len(columns))))
+    thickness = max(1, pitch - 1)
+    margin = (width - pitch * len(columns) + pitch - thickness) // 2
+    levels = _levels(tallest, height - 1)
+
+    rows = [[_BLANK] * width for _ in range(height - 1)]
+    table = [TABLE] * width
+    for index, column in enumerate(columns):
+        left = margin + index * pitch
+        tone = "-alt" if pitch == 1 and index % 2 else ""  # towers that touch are told apart by tone
+        halves = _halves(column, kinds, levels)
+        for row in range((len(halves) + 1) // 2):
+            rows[row][left : left + thickness] = [_cell(halves[2 * row : 2 * row + 2], tone)] * thickness
+        if moved and kinds.get(moved) is not DIFFERENT and (level := _level_of(moved, column)) is not None:
+            half = next(half for half, blocks in enumerate(levels) if level < blocks.stop)
+            rows[half // 2][left + (thickness - 1) // 2] = (MOVED, "pointer")
+        if len(column) > 1:
+            table[left] = SHARED_TABLE
+    return [*map(_joined, reversed(rows)), [("".join(table), "dim")]]
+
+
+def share_columns(towers: Sequence[Tower], width: int) -> list[list[Tower]]:
+    """Give each tower a column. If there are too many, they go in order of height, and the low ones share."""
+    if len(towers) <= width:
+        return [[tower] for tower in towers]
+    waiting = sorted(towers, key=len)
+    blocks_left = sum(map(len, towers))
+    columns = []
+    for columns_left in range(width, 0, -1):
+        column = [waiting.pop()]
+        load = len(column[0])
+        while len(waiting) >= columns_left and (load + len(waiting[-1])) * columns_left <= blocks_left:
+            column.append(waiting.pop())
+            load += len(column[-1])
+        blocks_left -= load
+        columns.append(column)
+    return columns
+
+
+def _levels(tallest: int, rows: int) -> list[slice]:
+    """Give the part of a tower that each half of a cell shows, from the table up."""
+    halves = 2 * rows
+    if tallest <= rows:
+        return [slice(half // 2, half // 2 + 1) for half in range(halves)]
+    span = max(tallest, halves)
+    return [slice(low, high) for low, high in pairwise(half * span // halves for half in range(halves + 1))]
+
+
+def _halves(column: Sequence[Tower], kinds: Kinds, levels: Sequence[slice]) -> list[Kind]:
+    """Give the kind of each half of a cell, up to the column's top."""
+    stacks = [[kinds.get(block, UNJUDGED) for block in tower] for tower in column]
+    halves = []
+    for level in levels:
+        here = [*stack[level] for stack in stacks]
+        if not here:
+            break
+        halves.append(_prevailing(here))
+    return halves
+
+
+def _prevailing(kinds: list[Kind]) -> Kind:
+    """Give the commonest kind, except that a single wrong block always shows."""
+    if kinds.count(kinds[0]) == len(kinds):
+        return kinds[0]
+    if DIFFERENT in kinds:
+        return DIFFERENT
+    return max(set(kinds), key=lambda kind: (kinds.count(kind), kind.rank))
+
+
+def _cell(halves: Sequence[Kind], tone: str) -> Span:
+    """Draw a lower half and the one above it, if there is one. Without colour, the higher rank fills the cell."""
+    lower, upper = halves[0], halves[-1]
+    if DIFFERENT in halves:
+        return DIFFERENT.fill, f"label-{DIFFERENT.colour}"
+    if len(halves) == 1:
+        return lower.fill, f"paint-{lower.colour}{tone} lower-half"
+    if lower is upper:
+        return lower.fill, f"fill-{lower.colour}{tone}"
+    return max(halves).fill, f"fill-{lower.colour}{tone} paint-{upper.colour}{tone} upper-half"
+
+
+def _level_of(block: Block, column: Sequence[Tower]) -> int | None:
+    return next((tower.index(block) for tower in column if block in tower), None)
+
+
+def _joined(cells: Sequence[Span]) -> Line:
+    return [("".join(map(itemgetter(0), run)), ink) for ink, run in groupby(cells, key=itemgetter(1))]
