@@ -48,7 +48,14 @@ class Game24Artist(Artist):
         return self._scene(self.problem.target, None, [[("goal", "bold")]], width, height)
 
     def draw_beside_goal(
-        self, state: Numbers, move: Operation | None, label: str, truth: Distance | None, width: int, height: int
+        self,
+        state: Numbers,
+        move: Operation | None,
+        label: str,
+        truth: Distance | None,
+        width: int,
+        height: int,
+        before: Numbers | None = None,
     ) -> list[Line]:
         words = wrapped([(arithmetic(move) if move else label, "bold"), *truth_caption(truth)], width)
         if truth:

@@ -32,7 +32,14 @@ class OwnArtist(Artist):
         return self.draw_text(self.problem.target, "bold", [("goal", "bold")], width, height)
 
     def draw_beside_goal(
-        self, state: State, move: Move | None, label: str, truth: Distance | None, width: int, height: int
+        self,
+        state: State,
+        move: Move | None,
+        label: str,
+        truth: Distance | None,
+        width: int,
+        height: int,
+        before: State | None = None,
     ) -> list[Line]:
         note = shortened(self._why_unknown(truth, width), width, min(_MOST_NOTE_ROWS, height // 2))
         rows = height - len(note)

@@ -1,11 +1,13 @@
 """A whole state, drawn small: a tower is a column, and each half of a cell is a block or several."""
 
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from functools import lru_cache
+from itertools import batched, groupby, pairwise, repeat
 from operator import itemgetter
 
 from ....engine.world.state import Block, Tower
 from ...kit.text import Line, Span, fitted
+from .closeup import tower_of
 from .kinds import DIFFERENT, MOVED, UNJUDGED, Kind, Kinds
 
 TABLE, SHARED_TABLE, HEIGHT = "▔═↕"
@@ -24,16 +26,18 @@ def draw_miniature(
     thickness = max(1, pitch - 1)
     margin = (width - pitch * len(columns) + pitch - thickness) // 2
     levels = _levels(tallest, height - 1)
+    home = tower_of(moved, towers)
 
     rows = [[_BLANK] * width for _ in range(height - 1)]
     table = [TABLE] * width
     for index, column in enumerate(columns):
         left = margin + index * pitch
         tone = "-alt" if pitch == 1 and index % 2 else ""  # towers that touch are told apart by tone
-        halves = _halves(column, kinds, levels)
-        for row in range((len(halves) + 1) // 2):
-            rows[row][left : left + thickness] = [_cell(halves[2 * row : 2 * row + 2], tone)] * thickness
-        if moved and kinds.get(moved) is not DIFFERENT and (level := _level_of(moved, column)) is not None:
+        stacks = tuple([tuple(map(kinds.get, tower, repeat(UNJUDGED))) for tower in column])
+        for row, cell in zip(rows, _column_cells(stacks, levels, tone), strict=False):
+            row[left : left + thickness] = [cell] * thickness
+        if home in column and moved and kinds.get(moved) is not DIFFERENT:
+            level = home.index(moved)
             half = next(half for half, blocks in enumerate(levels) if level < blocks.stop)
             rows[half // 2][left + (thickness - 1) // 2] = (MOVED, "pointer")
         if len(column) > 1:
@@ -59,25 +63,26 @@ def share_columns(towers: Sequence[Tower], width: int) -> list[list[Tower]]:
     return columns
 
 
-def _levels(tallest: int, rows: int) -> list[slice]:
+@lru_cache(maxsize=8)
+def _levels(tallest: int, rows: int) -> tuple[slice, ...]:
     """Give the part of a tower that each half of a cell shows, from the table up."""
     halves = 2 * rows
     if tallest <= rows:
-        return [slice(half // 2, half // 2 + 1) for half in range(halves)]
+        return tuple(slice(half // 2, half // 2 + 1) for half in range(halves))
     span = max(tallest, halves)
-    return [slice(low, high) for low, high in pairwise(half * span // halves for half in range(halves + 1))]
+    return tuple(slice(low, high) for low, high in pairwise(half * span // halves for half in range(halves + 1)))
 
 
-def _halves(column: Sequence[Tower], kinds: Kinds, levels: Sequence[slice]) -> list[Kind]:
-    """Give the kind of each half of a cell, up to the column's top."""
-    stacks = [[kinds.get(block, UNJUDGED) for block in tower] for tower in column]
+@lru_cache(maxsize=1024)
+def _column_cells(stacks: tuple[tuple[Kind, ...], ...], levels: tuple[slice, ...], tone: str) -> list[Span]:
+    """Give a column's cells from the table up. Cached, because a move leaves most columns as they were."""
     halves = []
     for level in levels:
         here = [*stack[level] for stack in stacks]
         if not here:
             break
         halves.append(_prevailing(here))
-    return halves
+    return [_cell(pair, tone) for pair in batched(halves, 2, strict=False)]
 
 
 def _prevailing(kinds: list[Kind]) -> Kind:
@@ -99,10 +104,6 @@ def _cell(halves: Sequence[Kind], tone: str) -> Span:
     if lower is upper:
         return lower.fill, f"fill-{lower.colour}{tone}"
     return max(halves).fill, f"fill-{lower.colour}{tone} paint-{upper.colour}{tone} upper-half"
-
-
-def _level_of(block: Block, column: Sequence[Tower]) -> int | None:
-    return next((tower.index(block) for tower in column if block in tower), None)
 
 
 def _joined(cells: Sequence[Span]) -> Line:
