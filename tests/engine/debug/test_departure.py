@@ -147,3 +147,9 @@ def test_a_right_prediction_is_not_called_wrong():
 
 def test_a_node_that_was_expanded_is_not_called_unexpanded_for_having_no_children():
     assert departure(FORK, "mcts", budget=1).sentence.startswith(f"{ROOT} From there, the optimal →b was not followed")
+
+
+def test_a_node_that_was_valued_and_then_expanded_is_left_at_its_expansion():
+    """b is valued at time 4, after the start's own value, pop and expansion. It is popped at 5 and expanded at 6."""
+    found = departure(FORK, "astar", lies={"bd": "x"})
+    assert (found.node.state, found.when) == ("b", 6)

@@ -8,6 +8,7 @@ from support import SUSSMAN, finished
 from blockstep.engine.debug import reruns as module
 from blockstep.engine.debug.reruns import Reruns
 from blockstep.engine.errors import Interrupted
+from blockstep.engine.run import driver
 from blockstep.engine.run.answers import Edits
 from blockstep.engine.run.driver import Run
 from blockstep.engine.stopping import never
@@ -71,3 +72,9 @@ def test_a_rerun_follows_the_rules_of_its_run():
 def test_a_rerun_can_be_stopped():
     with pytest.raises(Interrupted):
         reruns_of(searched(FORK, "greedy"), stop=lambda: True).with_exact(["policy"])
+
+
+def test_a_rerun_that_meets_the_node_limit_gives_no_answer(monkeypatch):
+    run = searched(FORK, "greedy", budget=1)
+    monkeypatch.setattr(driver, "node_limit", lambda size: 3)
+    assert reruns_of(run).with_option("budget", 9, seconds=9) is None

@@ -20,6 +20,10 @@ def test_an_option_is_raised_two_four_and_sixteen_times_until_that_helps(budget,
     assert tried == [("budget", raised, True), ("max_depth", 144, False)]
 
 
+def test_simulations_that_ended_the_run_are_raised():
+    assert [each.setting for each in widened(LINE, "mcts", simulations=3) if each.helped] == ["simulations 6"]
+
+
 def test_a_budget_that_did_not_end_the_run_is_not_raised():
     assert [each.setting for each in widened(LINE, "astar", max_depth=3)] == ["depth 6"]
 

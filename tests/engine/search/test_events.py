@@ -51,3 +51,23 @@ def test_the_survivors_of_a_pruning_are_the_frontiers_open_nodes():
     run = searched("S:abc", "beam", values={"a": 2}, width=2)
     when, pruning = events_of(run, Pruning)[0]
     assert {node.state for node in pruning.survivors(run.timeline.frontier_at(when), when)} == {"b", "c"}
+
+
+@pytest.mark.parametrize(
+    ("search", "phases"),
+    [
+        ("greedy", "expand, select!"),
+        ("astar", "evaluate, select, expand, evaluate"),
+        ("dfs", "select!, expand, evaluate, prune"),
+        ("beam", "expand, evaluate, prune!"),
+        ("mcts", "select!, expand, evaluate, back up"),
+        ("uct", "select!, expand, evaluate, back up"),
+        ("gumbel", "select!, expand, evaluate, back up, prune!"),
+        ("exact", "expand, act!"),
+    ],
+)
+def test_the_phases_that_a_search_begins_with(search, phases):
+    """A mark shows the events whose node was picked from among its siblings."""
+    events = searched("S:a a:b b:G", search, rollout=0).timeline.events
+    marked = [f"{event.phase}!" if event.chose_move else event.phase for event in events]
+    assert ", ".join(marked).startswith(f"start, {phases}, ")

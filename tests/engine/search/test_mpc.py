@@ -24,6 +24,7 @@ def test_a_worked_run_that_recovers_from_a_wrong_prediction():
         "Found a plan of 1 move and made its first, →G, for real: the result is as predicted.",
     ]
     assert [event.node.state for _, event in events_of(run, Started)] == ["S", "a", "b"]
+    assert {event.phase for _, event in events_of(run, Acted)} == {"act"}
     assert (run.result.plan, ending(run)) == (("a", "b", "G"), (Reason.GOAL, "G"))
 
 

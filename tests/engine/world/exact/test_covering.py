@@ -1,7 +1,8 @@
+import highspy
 import pytest
 from digraphs import digraph
 
-from blockstep.engine.errors import Interrupted
+from blockstep.engine.errors import Interrupted, PartError
 from blockstep.engine.stopping import never
 from blockstep.engine.world.exact.covering import Covering
 
@@ -52,3 +53,27 @@ def test_it_can_be_stopped():
         stopped.add_missed_cycles([0, 0, 0])
     with pytest.raises(Interrupted):
         stopped.solve_fractional()
+
+
+def test_highs_is_asked_for_a_proof_and_for_solutions_that_are_smaller_than_the_known_one(monkeypatch):
+    asked, run = [], highspy.Highs.run
+
+    def recording_run(highs):
+        options = highs.getOptions()
+        asked.append((options.mip_rel_gap, 3 < options.objective_bound < 4))
+        return run(highs)
+
+    monkeypatch.setattr(highspy.Highs, "run", recording_run)
+    _, found = Covering(both_ways(FIVE), never).solve_whole(below=4)
+    assert asked == [(0, True)]
+    assert len(found) >= 2
+    assert all(sum(shares) > 2.99 for shares in found)
+
+
+def test_no_smaller_solution_proves_the_known_one_and_any_other_ending_is_an_error(monkeypatch):
+    covering = Covering(both_ways(FIVE), never)
+    monkeypatch.setattr(highspy.Highs, "getModelStatus", lambda _: highspy.HighsModelStatus.kInfeasible)
+    assert covering.solve_whole(below=3) == (3, [])
+    monkeypatch.setattr(highspy.Highs, "getModelStatus", lambda _: highspy.HighsModelStatus.kSolveError)
+    with pytest.raises(PartError, match="HiGHS ended with 'Solve error'"):
+        covering.solve_whole(below=3)

@@ -18,7 +18,7 @@ def waits(problem, block, obstacle):
     return bool(set(below(problem.goal.towers, block)) & set(below(problem.start, obstacle)))
 
 
-@pytest.mark.parametrize("goal", ["gfa;bdce", "aecg;dfb", "*ae;*dc;b."])
+@pytest.mark.parametrize("goal", ["gfa;bdce", "aecg;dfb", "*ae;*dc;b.", "*gb;*ce"])
 def test_a_block_waits_for_those_above_any_block_that_it_belongs_above(goal):
     problem = read_problem("abc;def;g", goal)
     misplaced, graph = waiting_graph(problem.start, problem.goal)

@@ -57,3 +57,8 @@ def test_the_greedy_set_holds_the_vertices_that_close_a_cycle_in_their_turn(seed
         if not breaks_every_cycle(edges, {*expected, *range(vertex + 1, 9)}):
             expected.append(vertex)
     assert digraph(edges, 9).greedy_feedback_set(range(9)) == expected
+
+
+def test_a_chain_that_hangs_from_a_cycle_is_dropped_whole():
+    graph = digraph("01 10 02 20 12 21 23 34 45")
+    assert (graph.reduce(), sorted(graph.after)) == ([], [0, 1, 2])

@@ -51,3 +51,14 @@ def test_whole_solutions_close_a_gap_that_fractions_leave():
     steps = list(narrow_down(digraph(edges), never))
     assert [step.lower_bound for step in steps] == [8, 10, 12]
     assert (len(steps[-1].best), breaks_every_cycle(edges, steps[-1].best)) == (12, True)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_without_annealing_whole_solutions_lead_to_the_size_that_branching_finds(seed, monkeypatch):
+    edges = random_edges(seed, 22, density=0.22)
+    (by_branching,) = narrow_down(digraph(edges), never)
+    monkeypatch.setattr(feedback, "BRANCHING_SIZE", 0)
+    monkeypatch.setattr(feedback, "_ANNEALINGS", 0)
+    *_, last = narrow_down(digraph(edges), never)
+    assert len(last.best) == last.lower_bound == by_branching.lower_bound
+    assert breaks_every_cycle(edges, last.best)

@@ -11,12 +11,14 @@ from blockstep.engine.errors import PartError
 @pytest.mark.parametrize("by_signal", [False, True])
 def test_highs_is_left_even_while_it_makes_no_callback(monkeypatch, by_signal):
     problem, began, released, waited = seeded_problem(200, 0), threading.Event(), threading.Event(), []
+    is_daemon = []
 
     def silent_run(_):
+        is_daemon.append(threading.current_thread().daemon)  # or an abandoned run would delay the program's exit
         began.set()
         if by_signal:
             signal.raise_signal(signal.SIGINT)
-        waited.append(released.wait(10))
+        waited.append(released.wait(5))
 
     monkeypatch.setattr(highspy.Highs, "run", silent_run)
     if by_signal:
@@ -24,7 +26,7 @@ def test_highs_is_left_even_while_it_makes_no_callback(monkeypatch, by_signal):
             solve(problem.start, problem.goal)
     else:
         assert not solve(problem.start, problem.goal, began.is_set).proven
-    assert (began.is_set(), waited) == (True, [])
+    assert (is_daemon, waited) == ([True], [])
     released.set()
 
 

@@ -24,5 +24,6 @@ def test_a_distance_that_is_not_proven_is_not_given(monkeypatch):
     monkeypatch.setattr(feedback, "BRANCHING_SIZE", 0)
     problem = seeded_problem(120, 0)
     assert not solve(problem.start, problem.goal, lambda: True).proven
+    assert solve(problem.start, problem.goal).proven
     with pytest.raises(Interrupted):
         distance(problem.start, problem.goal, lambda: True)
