@@ -55,6 +55,7 @@ _LOOK_AROUND = (
     key("escape", "follow", "follow the search", "Put the cursor back on the search", shown="esc"),
 )
 _FIND_OUT_WHY = (
+    key("H", "explain_panel", "explain the panel", "Explain the active panel's columns and marks"),
     key(
         "n",
         "inspection('mistake', 1)",
@@ -130,19 +131,3 @@ KEYS: list[BindingType] = [
     ),
     *(Binding(str(number), f"activate('{name}')", show=False) for number, name in enumerate(PANELS, 1)),
 ]
-LEGEND = (
-    ("true", "The exact number of moves to the goal. A range gives bounds, where it is not proven."),
-    ("∞", "A dead end: no moves lead from this state to the goal."),
-    ("value", "The value's estimate of that number. ! marks one that is off by a move or more."),
-    ("✓", "The move brings the goal one move nearer, whatever came before it. ? means not known."),
-    ("P", "The policy's prior for the move, among the legal moves."),
-    ("legal mass", "How much of its probability the policy put on legal moves."),
-    ("N, Q", "A move's visits and their mean return. An untried move borrows its node's worth, γ^value."),
-    ("U", "c·P·√(ΣN+1)/(1+N). MCTS takes the move with the highest Q+U."),
-    ("!", "On the timeline: a step with a mistake of a model, whether or not it changed the result."),
-    ("▸3", "A folded node, with three children."),
-    ("g", "The moves made so far."),
-    ("≠  ►a◄", "A state, or a block, that the world model has got wrong. true and ✓ are for what it imagines."),
-    ("cropped", "The picture leaves blocks out. Its arrows count them, or their towers; z enlarges it."),
-    ("*  ∘", "In a goal: this tower may stand anywhere; nothing may be on this block."),
-)

@@ -27,12 +27,15 @@ from ...session.runs import Runs
 from ...session.session import Session
 from ..shell import Shell
 from .branches import Branches
+from .explaining import explain, has_headings, settings_of
 from .footer import footer_keys
+from .glossary import AROUND_THE_PANELS, GLOSSARY
 from .inspection import Inspection
-from .keys import KEYS, LEGEND, PANELS
+from .keys import KEYS, PANELS
 from .mapping import Mapping
 from .setup import Setup
 from .tracing import POLL_SECONDS, Tracing
+lazy from ...dialogs.help import Terms
 
 _ALL_PANELS_FROM = (104, 30)
 _READING_ORDER = ("blocks", "map", "world", "moves", "frontier", "tree")
@@ -43,7 +46,7 @@ class SearchScreen(View[None]):
     """Holds the panels, and hands the keys that are not about moving or layout to its parts."""
 
     BINDINGS: ClassVar[list[BindingType]] = KEYS
-    LEGEND = LEGEND
+    LEGEND = AROUND_THE_PANELS
 
     def __init__(self, shell: Shell, session: Session) -> None:
         super().__init__()
@@ -108,6 +111,9 @@ class SearchScreen(View[None]):
     def on_click(self, event: events.Click) -> None:
         if isinstance(event.widget, Panel) and event.widget.id in PANELS and event.widget.id != "blocks":
             self.action_activate(event.widget.id)
+            place = event.get_content_offset(event.widget)
+            if place is not None and place.y == 0 and has_headings(event.widget.drawing):
+                self.action_explain_panel()
 
     def draw_panels(self) -> None:
         if (moment := (self.session, self.session.when, self.session.cursor)) != self._scrolled_at:
@@ -117,7 +123,7 @@ class SearchScreen(View[None]):
         self.tracing.serve()
 
     def bar_keys(self) -> list[Binding]:
-        return footer_keys()
+        return footer_keys(self.session, self.active, self.player.playing)
 
     def key_label(self, binding: Binding) -> str:
         return "pause" if binding.action == "play" and self.player.playing else binding.description
@@ -211,6 +217,11 @@ class SearchScreen(View[None]):
 
     def action_findings(self) -> None:
         self.tracing.findings()
+
+    def action_explain_panel(self) -> None:
+        page, drawing = GLOSSARY[self.active], self.query_one(f"#{self.active}", Panel).drawing
+        explained = explain(page, drawing, settings_of(self.session, self.mapping.colouring.title))
+        self.shell.open(Terms(drawing.title or page.title, page.purpose, explained.sections()))
 
     def action_step(self, steps: int) -> None:
         self.player.go_steps(steps)
