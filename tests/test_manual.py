@@ -10,7 +10,9 @@ import pytest
 from blockstep.tui.cli import COMMANDS
 from blockstep.tui.screens.editor.screen import Editor
 from blockstep.tui.screens.lab.screen import Lab
+from blockstep.tui.screens.listing.screen import ListingScreen
 from blockstep.tui.screens.manual.screen import HandPlay
+from blockstep.tui.screens.plan.answer import AnswerScreen
 from blockstep.tui.screens.plan.screen import PlaybackScreen
 from blockstep.tui.screens.search.compare import Comparison
 from blockstep.tui.screens.search.plots import Plots
@@ -21,6 +23,7 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "checkpoints" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SCREENS = {"The search": SearchScreen, "Editor": Editor, "Plan playback": PlaybackScreen, "Playing by hand": HandPlay}
 SCREENS |= {"Comparison": Comparison, "Plots": Plots, "Studies": StudyScreen, "CodeMonkeys lab": Lab}
+SCREENS |= {"A list of searches or answers": ListingScreen, "An answer": AnswerScreen}
 
 
 def examples(page):

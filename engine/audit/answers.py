@@ -38,7 +38,7 @@ def audit_results(path: Path, question: Question | None = None) -> Report:
 def audit_plans(path: Path, question: Question, skipped: list[Path]) -> Report:
     """Audit a file or a folder of plans for one problem."""
     answers = grade_all(path, read_plans(path, question, skipped))
-    rows = [(str(answer.name), _in_words(answer)) for answer in answers[:_MOST_STUDENTS]]
+    rows = [(str(answer.name), in_words(answer)) for answer in answers[:_MOST_STUDENTS]]
     summary: list[str | Table] = [*_totals(answers), *_waste(answers), Table("", ("Plan", "Verdict"), rows)]
     if len(answers) > len(rows):
         summary.append(f"--csv and --json give the other {len(answers) - len(rows):,}.")
@@ -78,7 +78,7 @@ def _fields(answer: Answer) -> dict[str, Any]:
     }
 
 
-def _in_words(answer: Answer) -> str:
+def in_words(answer: Answer) -> str:
     plan, wasted = answer.plan, answer.wasted_move
     if answer.solved is None:
         return f"no verdict: {answer.reason}"
@@ -101,7 +101,7 @@ def _summary(answers: list[Answer]) -> Iterator[str | Table]:
     yield from _totals(answers)
     yield from _waste(answers)
     yield from _comparison(answers)
-    outcomes = Counter(map(_outcome, answers))
+    outcomes = Counter(map(outcome_of, answers))
     yield _shares("", "Outcome", outcomes)
     if lengths := success_by_length([(each.optimum.exact, each.solved) for each in answers if each.optimum]):
         rows = [(row.label, row.answers, row.solved, *_share_cells(row.share), _bar(row.share)) for row in lengths]
@@ -114,7 +114,7 @@ def _summary(answers: list[Answer]) -> Iterator[str | Table]:
         yield _shares(f"The first illegal step (median: step {middle:,})", "It", faults)
 
 
-def _outcome(answer: Answer) -> str:
+def outcome_of(answer: Answer) -> str:
     if answer.solved is None:
         return "no verdict"
     if answer.excess is None:

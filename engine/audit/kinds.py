@@ -14,6 +14,7 @@ _BYTES_EXAMINED = 2**16
 # A trace that has lost its header is recognised too, so that its reader can say what is missing.
 _TRACE = r'\s*\{(?:[^\n]*"blockstep_trace"|\s*"node"\s*:)|.*\n\{"blockstep_trace"'
 _SAVED_RUN = r'\s*\{.*"blockstep"\s*:\s*"run"'
+_THOUGHTS = r'\s*\[\s*\{.*"new_ys"\s*:'
 _ANSWERS = r'.*(?<!\\)"(?:llm_raw_response|instances|instance_id)"\s*:'
 _POSTHOC = r'\s*\{.*"(?:events|eventList|views)"\s*:|(?:.*\n)?(?:events|views):'
 
@@ -31,12 +32,15 @@ def _begins(pattern: str) -> Callable[[Path, str], bool]:
     return lambda path, beginning: re.match(pattern, beginning, re.DOTALL) is not None
 
 
-# The first that fits is taken. Each audit is wrapped in a lambda, so that its module loads only when it is needed.
+# Each audit is wrapped in a lambda, so that its module loads only when it is needed.
+THOUGHTS_LOG = Kind("a Tree of Thoughts log", _begins(_THOUGHTS), lambda path: thoughts.audit_log(path))
+ANSWERS = Kind("a file of answers", _begins(_ANSWERS), lambda path: answers.audit_results(path))
+# The first that fits is taken.
 KINDS = (
     Kind("a trace", _begins(_TRACE), lambda path: searches.audit_trace(path)),
     Kind("a saved run", _begins(_SAVED_RUN), lambda path: searches.audit_saved_run(path)),
-    Kind("a Tree of Thoughts log", _begins(r'\s*\[\s*\{.*"new_ys"\s*:'), lambda path: thoughts.audit_log(path)),
-    Kind("a file of answers", _begins(_ANSWERS), lambda path: answers.audit_results(path)),
+    THOUGHTS_LOG,
+    ANSWERS,
     Kind("a Posthoc trace", _begins(_POSTHOC), lambda path: searches.audit_posthoc(path)),
 )
 
@@ -56,9 +60,14 @@ def kind_of(path: Path) -> Kind:
     raise InputError(f"{path}: this is not {known}")
 
 
+def holds_answers(path: Path) -> bool:
+    """Tell a file of answers from a plan, or a folder of plans."""
+    return ANSWERS.recognises(path, _beginning(path))
+
+
 def audit_for_problem(path: Path, question: answer_files.Question, skipped: list[Path]) -> Report:
     """Audit the answers to one problem: a file of answers, a plan, or a folder of plans without the `skipped` files."""
-    if re.match(_ANSWERS, _beginning(path), re.DOTALL):
+    if holds_answers(path):
         return answers.audit_results(path, question)
     return answers.audit_plans(path, question, skipped)
 

@@ -45,6 +45,8 @@ class LoggedRun(Run):
         self.search = search
         self.nodes: dict[Thought, Node] = {}
         """The node of each candidate that has one."""
+        self.voted_at: list[int] = []
+        """For each step of the log, the time of its vote."""
         self.finish()
 
     def load(self) -> None:
@@ -68,14 +70,15 @@ class LoggedRun(Run):
             pruned = [self.nodes[thought] for thought in ranked if thought in self.nodes and not thought.kept]
             for node in pruned:
                 self.tree.close(node, Fate.PRUNED)
-            leader = self._nearest_node(beam[0]) if beam else leader
+            leader = self.nearest_node(beam[0]) if beam else leader
             votes = _Votes([(thought, self.nodes.get(thought)) for thought in ranked], len(beam))
             yield FrontierChanged(votes)
+            self.voted_at.append(self.tree.now)
             yield _Voted(leader, pruned, votes)
             yield END_OF_STEP
 
         if solution := search.solution:
-            return Outcome(Reason.GOAL, self._nearest_node(solution), solution.answer)
+            return Outcome(Reason.GOAL, self.nearest_node(solution), solution.answer)
         loss = find_loss(search)
         assert loss is not None
         self.replay_verdict = printable(f"{loss.cause.capitalize()}, at the log's step {loss.step}. {loss.sentence}")
@@ -106,7 +109,7 @@ class LoggedRun(Run):
             return Unreadable(child.line)
         return lines.state_near(self.problem.apply(parent.state, move), left)
 
-    def _nearest_node(self, thought: Thought) -> Node:
+    def nearest_node(self, thought: Thought) -> Node:
         return next(self.nodes[each] for each in thought.upwards() if each in self.nodes)
 
 

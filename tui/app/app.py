@@ -28,14 +28,19 @@ from ..screens.search.screen import SearchScreen
 from ..session.session import Session
 from ..session.truth_refiner import Refiner
 from .input_queue import InputQueue, run_worker
+lazy from ...engine.thoughts.log import LoggedSearch
 lazy from ..dialogs.help import Help
 lazy from ..dialogs.palette import Palette
 lazy from ..screens.editor.draft import Draft
 lazy from ..screens.editor.screen import Editor
+lazy from ..screens.listing.screen import ListingScreen
 lazy from ..screens.manual.screen import HandPlay
+lazy from ..screens.plan.answer import screen_for
 lazy from ..screens.plan.screen import PlaybackScreen
+lazy from ..session.listing import Listing, Row
 lazy from ..session.manual_game import Game
 lazy from ..session.plan_steps import Playback
+lazy from ..session.thoughts_session import ThoughtsSession
 lazy from .navigation import Navigation
 lazy from .terminal import TerminalDriver
 
@@ -57,7 +62,7 @@ class BlockstepApp(App[None]):
         Binding("ctrl+t", "picture", show=False, priority=True),
     ]
 
-    def __init__(self, session: Session, *, playback: Playback | None = None, theme: str | None = None) -> None:
+    def __init__(self, session: Session, *, on_top: Playback | Listing | None = None, theme: str | None = None) -> None:
         super().__init__()
         for each in (DARK, LIGHT):
             self.register_theme(each)
@@ -71,7 +76,9 @@ class BlockstepApp(App[None]):
         self.refiner = Refiner(self.jobs, self.redraw)
         self.folder = Path()
         """Where the file dialogs start."""
-        self.on_ready_do: Callable[[], object] = partial(self.open_plan, playback)
+        self.on_ready_do: Callable[[], object] = partial(self.open_on_top, on_top)
+        self.listing: Listing | None = None
+        """The searches or answers of the file that was opened last."""
         self.crash = ""
         """The traceback of the exception that ended the app, if one did."""
         self.drafts: list[Draft] = []
@@ -159,10 +166,32 @@ class BlockstepApp(App[None]):
 
         self.push_screen(screen, closed)
 
-    def open_plan(self, playback: Playback | None) -> None:
-        """Play back the plan that came with the problem, if one did."""
-        if playback:
-            self.play_back(playback, self.stepper.truth)
+    def open_on_top(self, on_top: Playback | Listing | None) -> None:
+        """Open the plan that came with the problem, or the list of what the file holds."""
+        self.listing = None
+        if on_top is None:
+            return
+        if isinstance(on_top, Playback):
+            self.play_back(on_top, self.stepper.truth)
+        else:
+            self.open_listing(on_top)
+
+    def open_listing(self, listing: Listing) -> None:
+        self.listing = listing
+        self.open(ListingScreen(listing, self._open_row))
+
+    def _open_row(self, row: Row) -> None:
+        if isinstance(row.item, LoggedSearch):
+            self.pop_screen()
+            self.stepper.setup.switch(ThoughtsSession(row.item))
+        else:
+            self.open(screen_for(row.item))
+
+    def action_listing(self) -> None:
+        if self.listing:
+            self.open_listing(self.listing)
+        else:
+            self.tell("There is no list to go back to. o opens a Tree of Thoughts log or a file of answers.")
 
     def play_back(self, playback: Playback, truth: Truth) -> None:
         self.open(PlaybackScreen(playback, truth))

@@ -16,6 +16,7 @@ from ...engine.wording import printable
 from ..launch.problem_arguments import add_domain
 from . import audit_files
 from .output import BAD_INPUT, FAILED, OK, complain
+lazy from . import open_app
 
 _FIGURE = re.compile(r"[^A-Za-z]*")
 
@@ -23,6 +24,7 @@ _FIGURE = re.compile(r"[^A-Za-z]*")
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
     parser.add_argument("--json", action="store_true", help="print one line of JSON for each search or answer")
+    parser.add_argument("--app", action="store_true", help="open the file in the app, to step through what it holds")
     parser.add_argument("--problem", type=Path, metavar="FILE", help="grade files or folders of plans for it")
     add_domain(parser)
     parser.add_argument("--csv", type=Path, metavar="FILE", help="also write a row for each search or answer")
@@ -30,6 +32,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    if arguments.app:
+        return _open_app(arguments)
     status = OK
     separator = ""
     audit_one = audit_files.prepare(arguments)
@@ -54,6 +58,15 @@ def run(arguments: Namespace) -> int:
             status = max(status, FAILED)
     audit_files.write_outputs(arguments, reports)
     return status
+
+
+def _open_app(arguments: Namespace) -> int:
+    if len(arguments.files) > 1 or arguments.json or arguments.csv or arguments.chart:
+        raise InputError("--app takes one file, and no --json, --csv or --chart")
+    open_app.add_arguments(parser := ArgumentParser())
+    opening = parser.parse_args([])
+    opening.files, opening.problem, opening.domain = arguments.files, arguments.problem, arguments.domain
+    return open_app.show(open_app.make_app(opening))
 
 
 def _lines(path: Path, report: Report) -> Iterator[str]:

@@ -54,7 +54,7 @@ def inputs_of(arguments: Namespace) -> Iterator[Path]:
     """The files that the arguments name for reading: problems, a domain, a plan, and the files behind parts."""
     given = vars(arguments)
     yield from given.get("files", ())
-    yield from (given[name] for name in ("domain", "plan") if given.get(name))
+    yield from (given[name] for name in ("domain", "plan", "problem") if given.get(name))
     searches = given.get("search") or []
     for name in [given.get("puzzle") or "", *([searches] if isinstance(searches, str) else searches)]:
         if place := place_of(name):

@@ -12,6 +12,7 @@ from ...engine.run.searches import SEARCHES
 from ...engine.run.settings import Settings
 from .parser import checked
 lazy from ...engine.run.saved import SavedRun, load_run
+lazy from ..session.listing import Listing, listed_kind, read_listing, read_listing_for
 lazy from ..session.trace_session import TraceSession, is_trace, open_trace
 
 _YOUR_OWN = "openai:MODEL, a trained model's name or path, or file.py:function"
@@ -86,10 +87,32 @@ def trace_session(arguments: Namespace) -> TraceSession | None:
     """Open the file, if it is a trace."""
     if len(arguments.files) != 1 or not is_trace(arguments.files[0]):
         return None
-    for name in (*_FIXED_BY_FILE, *_PARTS, "watch", "search", "puzzle"):
-        if getattr(arguments, name, None) is not None:
-            raise InputError(f"a trace only records a search, so it takes no --{name.replace('_', '-')}")
+    _refuse_settings(arguments, "a trace only records a search")
     return open_trace(arguments.files[0])
+
+
+def listing_from(arguments: Namespace) -> Listing | None:
+    """Read the file if it is a Tree of Thoughts log or holds answers, or grade the plans for `--problem`."""
+    if arguments.problem:
+        if len(arguments.files) != 1:
+            raise InputError("--problem goes with one folder of plans, or one file")
+        _refuse_settings(arguments, "a list of plans runs no search", allowed="domain")
+        return read_listing_for(arguments.problem, arguments.domain, arguments.files[0])
+    if len(arguments.files) != 1:
+        return None
+    (path,) = arguments.files
+    if path.is_dir():
+        raise InputError(f"{path} is a folder; a folder of plans needs --problem FILE")
+    if (kind := listed_kind(path)) is None:
+        return None
+    _refuse_settings(arguments, f"{kind.name} has its own problems and runs no search")
+    return read_listing(path)
+
+
+def _refuse_settings(arguments: Namespace, reason: str, allowed: str = "") -> None:
+    for name in (*_FIXED_BY_FILE, *_PARTS, "watch", "search", "puzzle"):
+        if name != allowed and getattr(arguments, name, None) is not None:
+            raise InputError(f"{reason}, so it takes no --{name.replace('_', '-')}")
 
 
 def saved_run(arguments: Namespace) -> SavedRun | None:

@@ -8,10 +8,11 @@ from ...engine.formats.problem_file import Source
 from ...engine.run.gallery import OPENING
 from ...engine.run.puzzles import DEFAULT_KIND
 from .problem_arguments import add_problem_arguments, only_problem
-from .run_arguments import add_run_arguments, saved_run, settings_from, trace_session
+from .run_arguments import add_run_arguments, listing_from, saved_run, settings_from, trace_session
 lazy from ...engine.formats.plan_file import load_plan
 lazy from ...engine.run.driver import Run
 lazy from ..app.app import BlockstepApp
+lazy from ..session.listing import Listing
 lazy from ..session.plan_steps import Playback, playback_of_file
 lazy from ..session.session import Session
 
@@ -21,12 +22,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_run_arguments(parser, OPENING.settings)
     parser.add_argument("--watch", metavar="NAME", help="the world model shown beside the simulator, or none")
     parser.add_argument("--plan", type=Path, metavar="FILE", help="step through this plan for the problem")
+    parser.add_argument("--problem", type=Path, metavar="FILE", help="the problem that a folder of plans is for")
     parser.add_argument("--theme", choices=("dark", "light"))
     parser.add_argument("--name", help="a title for the problem")
 
 
-def session_from(arguments: Namespace) -> tuple[Session, Playback | None]:
-    """Give the run that the arguments ask for, and the plan to play back if they name one."""
+def session_from(arguments: Namespace) -> tuple[Session, Playback | Listing | None]:
+    """Give the run that the arguments ask for, and the plan or the list to open on top of it."""
+    if listing := listing_from(arguments):
+        return Session(Run(OPENING.problem, OPENING.settings), OPENING.settings), listing
     if traced := trace_session(arguments):
         return traced, None
     if saved := saved_run(arguments):
@@ -52,8 +56,8 @@ def session_from(arguments: Namespace) -> tuple[Session, Playback | None]:
 
 
 def make_app(arguments: Namespace) -> BlockstepApp:
-    session, playback = session_from(arguments)
-    return BlockstepApp(session, playback=playback, theme=arguments.theme)
+    session, on_top = session_from(arguments)
+    return BlockstepApp(session, on_top=on_top, theme=arguments.theme)
 
 
 def default_app() -> BlockstepApp:

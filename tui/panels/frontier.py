@@ -10,6 +10,7 @@ from ...engine.wording import printable
 from ..kit.panel import Click, Drawing
 from ..kit.text import Line, spread, tinted
 from ..session.session import Session
+from ..session.thoughts_session import ThoughtsSession
 from .figures import number, spelled, true_cell, true_width, value_cells
 
 _STATUS_INKS = frozendict({"kept": "good", "taken": "good", NEXT: "primary bold", "expanded": "dim"})
@@ -52,16 +53,22 @@ def _row(session: Session, candidate: Candidate, has_values: bool, width: int) -
     elif parent and not session.problem.why_illegal(parent.state, candidate.move):
         state, depth = session.problem.apply(parent.state, candidate.move), parent.depth + 1
         truth = session.truth.distance(state, parent.state)
-    else:
-        return spread(label, [], width)
+    else:  # there is no state to judge
+        rest = len("   g ") + true_width(session.problem, session.imagined) + (len(" value ") if has_values else 0)
+        return spread(label, [] if candidate.score is None else [(_score(session, candidate) + " " * rest, "")], width)
     label.append((" " + (printable(candidate.note) or spelled(session.problem, state)), "dim"))
 
-    decimals = session.tree.rule.decimals if session.tree.rule else 2
-    figures: Line = [(f"{number(candidate.score, 7, decimals)}{depth:4}", "")]
+    figures: Line = [(f"{_score(session, candidate)}{depth:4}", "")]
     if has_values:
         figures += value_cells(node.value_at(session.when) if node else None, truth)
     figures += [true_cell(truth, true_width(session.problem, session.imagined)), (" ", "")]
     return spread(label, figures, width)
+
+
+def _score(session: Session, candidate: Candidate) -> str:
+    if isinstance(session, ThoughtsSession):  # a vote of "impossible" is worth 0.001
+        return number(candidate.score, 7, 3)
+    return number(candidate.score, 7, session.tree.rule.decimals if session.tree.rule else 2)
 
 
 def _label(session: Session, candidate: Candidate) -> Line:

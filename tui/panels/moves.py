@@ -12,8 +12,10 @@ from ..kit.panel import Drawing, with_more
 from ..kit.text import Line, fitted, spread, tinted, width_of
 from ..session.choice import Choice, Option, updates_in_step
 from ..session.session import Session
+from ..session.thoughts_session import ThoughtsSession
 from ..session.trace_session import TraceSession
 from .figures import number, optimal_mark, true_cell, true_width, value_cells
+from .thoughts import thoughts_moves
 from .trace import trace_moves
 from .working import backup_line, formula_line, worked_lines
 from .world import note
@@ -29,6 +31,8 @@ _LEAST_BAR = 8
 
 
 def moves_title(session: Session) -> str:
+    if isinstance(session, ThoughtsSession):
+        return "Proposed"
     if rule := session.tree.rule:
         return rule.name
     return "Policy" if "policy" in session.settings.roles else "Moves"
@@ -36,6 +40,8 @@ def moves_title(session: Session) -> str:
 
 def draw_moves(session: Session, offset: int, width: int, height: int) -> Drawing:
     """At `offset` 0 the unlikely moves are folded into one row. From 1 on, every move is listed in turn."""
+    if isinstance(session, ThoughtsSession):
+        return thoughts_moves(session, offset, width, height)
     if isinstance(session, TraceSession):
         return trace_moves(session, offset, width, height)
     choice = Choice.at(session, *session.decision)

@@ -18,8 +18,10 @@ from ..kit.text import Line, length, paragraph_with_hint, spread, tinted
 from ..session.navigator import Navigator
 from ..session.player import Player
 from ..session.session import Session
+from ..session.thoughts_session import ThoughtsSession
 from ..session.trace_session import TraceSession
 from .figures import FAR_OFF, distance_change
+from .thoughts import thoughts_header, thoughts_sentence
 from .trace import trace_header, trace_sentence
 
 _HEADLINE_OPTIONS = ("inner", "weight", "c", "gamma", "memory", "width", "by", "slack", "sampled", "per_move", "top")
@@ -31,6 +33,8 @@ def pairs(*named: tuple[str, object]) -> Line:
 
 
 def draw_header(session: Session, width: int, height: int) -> Drawing:
+    if isinstance(session, ThoughtsSession):
+        return thoughts_header(session, width)
     if isinstance(session, TraceSession):
         return trace_header(session, width)
     settings, counters = session.settings, session.timeline.counters(session.when)
@@ -102,6 +106,8 @@ def _sentence(navigator: Navigator) -> Line:
     if session.when == 0:
         keys = [("space", "chosen"), (" to take the first step. Beside every learned number you will see the ", "")]
         return [("Press ", ""), *keys, ("true", "accent bold"), (" one.", "")]
+    if isinstance(session, ThoughtsSession):
+        return remark + thoughts_sentence(session)
     when = session.when if session.by_phase else session.timeline.headline(session.when)
     event = session.timeline.events[when]
     if isinstance(event, Finished):

@@ -9,8 +9,10 @@ from ..kit.panel import Click, Drawing, with_more
 from ..kit.text import Line, length, spread, tinted
 from ..session.outline import Outline, sibling, window
 from ..session.session import Session
+from ..session.thoughts_session import ThoughtsSession
 from ..session.trace_session import TraceSession
 from .figures import number, optimal_mark, spelled, true_cell, true_width, value_cells
+from .thoughts import thoughts_figures
 from .trace import trace_figures
 
 _LABEL_ROOM = 20
@@ -85,6 +87,8 @@ def _name(session: Session, node: Node, on_path: bool) -> Line:
 
 def _figures(session: Session, node: Node | None, brief: bool) -> Line:
     """A row's right-hand columns, or their headings. `brief` keeps only the value and the truth."""
+    if isinstance(session, ThoughtsSession):
+        return thoughts_figures(session, node)
     if isinstance(session, TraceSession):
         return trace_figures(session, node, 1 if brief else 2)
     roles, truth_width = session.settings.roles, true_width(session.problem, session.imagined)

@@ -6,6 +6,7 @@ from typing import Protocol, cast
 from ...engine.puzzle.protocol import Puzzle
 from ...engine.run.truth import Truth
 from ..kit.view import Host, View
+lazy from ..session.listing import Listing
 lazy from ..session.manual_game import Game
 lazy from ..session.plan_steps import Playback
 
@@ -20,6 +21,8 @@ class Shell(Host, Protocol):
         """Say whether the user made this problem in the editor."""
 
     def play_back(self, playback: Playback, truth: Truth) -> None: ...
+
+    def open_listing(self, listing: Listing) -> None: ...
 
     def play_by_hand(self, game: Game, truth: Truth) -> None: ...
 

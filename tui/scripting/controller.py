@@ -14,6 +14,7 @@ from ..kit.jobs import VirtualClock
 from ..kit.panel import Drawing
 from ..kit.text import Line, fitted, length, paragraph, shortened, spread, tinted
 from ..session.session import Session
+lazy from ..session.listing import Listing
 lazy from ..session.plan_steps import Playback
 
 _WIDE = 100
@@ -70,7 +71,7 @@ class Controller:
         self.scripted, self._has_stage, self.app.jobs.clock = True, has_stage, clock
         self.show(caption="", key="")
 
-    async def reset(self, session: Session, playback: Playback | None = None) -> None:
+    async def reset(self, session: Session, on_top: Playback | Listing | None = None) -> None:
         """Make the app as it would be had it been started on this session. What the user had is put aside."""
         app = self.app
         while len(app.screen_stack) > 1:
@@ -78,7 +79,7 @@ class Controller:
         app.clear_notifications()
         app.new_draft()
         app.stepper.reset(session)
-        app.open_plan(playback)
+        app.open_on_top(on_top)
 
     def hand_back(self) -> None:
         """End a script or a recording: the user gets real time back, and the runs that were put aside."""

@@ -55,7 +55,9 @@ def opening(words: str, folder: Path) -> Namespace:
     start.add_arguments(parser)
     arguments = parser.parse_intermixed_args(split_words(words))
     arguments.files = [folder / path for path in arguments.files]
-    arguments.domain, arguments.plan = (path and folder / path for path in (arguments.domain, arguments.plan))
+    for name in ("domain", "plan", "problem"):
+        if path := getattr(arguments, name):
+            setattr(arguments, name, folder / path)
     return arguments
 
 

@@ -27,6 +27,8 @@ lazy from .compare import Comparison
 
 class Branches(Part):
     def what_if(self) -> None:
+        if self.refuses_to_rerun():
+            return
         listed, cursor = name_of(self.session.decision[0]), name_of(self.session.cursor)
         choices: list[tuple[str, Callable[[], None]]] = [
             (f"Force a move from {listed}, in a branch", self._force),

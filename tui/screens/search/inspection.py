@@ -102,7 +102,8 @@ class Inspection(Part):
         start = session.real_state(session.cursor)
         if start is None:
             start = session.problem.start
-        self.shell.play_by_hand(Game(session.problem, session.settings, start, lambda: jobs.closed), session.truth)
+        settings = session.chosen.resolved(session.problem) if session.run.is_replay else session.settings
+        self.shell.play_by_hand(Game(session.problem, settings, start, lambda: jobs.closed), session.truth)
 
     def play_back(self) -> None:
         self.shell.play_back(playback_of(self.session), self.session.truth)

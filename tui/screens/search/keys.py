@@ -110,6 +110,7 @@ _SAVE_AND_RECORD = (
     key("ctrl+t", "app.picture", "picture", "Save any screen as a PNG or an SVG"),
 )
 _GO_ELSEWHERE = (
+    key("Q", "app.listing", "the list", "Go back to the list of a log's searches, or of answers"),
     key("L", "app.lessons", "lessons", "Take a guided lesson"),
     key("S", "app.studies", "studies", "Run a study over many problems"),
     key("M", "app.lab", "CodeMonkeys lab", "Open the CodeMonkeys lab"),

@@ -26,6 +26,7 @@ lazy from ...dialogs.files import open_file
 lazy from ...dialogs.gallery import Gallery
 lazy from ...dialogs.pickers import part_picker, search_picker
 lazy from ...dialogs.prompt import Prompt
+lazy from ...session.listing import Listing, listed_kind, read_listing
 
 
 class Setup(Part):
@@ -40,11 +41,11 @@ class Setup(Part):
             options = replace(settings.options, moves=None)
             settings = Settings(settings.search, seed=settings.seed, options=options)
             session = Session(Run(problem, settings), settings, truth)
-        self._switch(session)
+        self.switch(session)
         if not is_same:
             self.announce()
 
-    def _switch(self, session: Session) -> None:
+    def switch(self, session: Session) -> None:
         """Show another run. The one on screen stays in the list if it holds work that no other run does."""
         current = self.session
         others = [each.problem for each in [*self.runs.sessions, session] if each is not current]
@@ -92,7 +93,7 @@ class Setup(Part):
             else:
                 step = old.step
                 self.shell.tell(f"Reloaded {listed([file.name for file in files])}.")
-                self._switch(outcome)
+                self.switch(outcome)
                 self.player.go(Target(step))
 
         self.player.pause()
@@ -138,28 +139,32 @@ class Setup(Part):
         self.shell.ask(Gallery(), lambda example: self.start(example.problem, example.settings))
 
     def open(self) -> None:
-        def use(opened: Session | SavedRun | Puzzle) -> None:
-            if isinstance(opened, Session):
-                self._switch(opened)
+        def use(opened: Listing | Session | SavedRun | Puzzle) -> None:
+            if isinstance(opened, Listing):
+                self.shell.open_listing(opened)
+            elif isinstance(opened, Session):
+                self.switch(opened)
                 self.announce()
             elif isinstance(opened, SavedRun):
-                self._switch(Session(opened.run, watched=opened.watched))
+                self.switch(Session(opened.run, watched=opened.watched))
             else:
                 self._use_problem(opened)
 
-        def read(path: Path) -> Session | SavedRun | Puzzle:
+        def read(path: Path) -> Listing | Session | SavedRun | Puzzle:
+            if listed_kind(path):
+                return read_listing(path)
             if is_trace(path):
                 return open_trace(path)
             return load_run(path) if is_json(path) else load_problem(path).problem
 
-        open_file(self.shell, "Open a problem, a saved run or a trace", read, use)
+        open_file(self.shell, "Open a problem, a saved run, a trace, a log or a file of answers", read, use)
 
     def _use_settings(self, settings: Settings) -> None:
         if settings != self.session.chosen:
             self.start(self.session.problem, settings)
 
     def _use_problem(self, problem: Puzzle) -> None:
-        if problem != self.session.problem or self.session.run.is_trace:
+        if problem != self.session.problem or self.session.run.is_replay:
             self.start(problem, self.session.chosen)
 
 
