@@ -9,9 +9,9 @@ from textual.containers import Horizontal, Vertical
 from ....engine.audit.answers import in_words, outcome_of
 from ....engine.audit.grading import Answer
 from ....engine.formats.plan_file import CheckedPlan
+from ....engine.puzzle.protocol import Puzzle
 from ....engine.run.truth import Truth
 from ....engine.wording import printable
-from ....engine.world.problem import Problem
 from ...kit.panel import Drawing
 from ...kit.text import beside, paragraph
 from ...kit.view import HELP, QUIT, View, key
@@ -62,7 +62,7 @@ class AnswerScreen(PlaybackScreen, inherit_bindings=False):
         ("✗", "The first illegal step. The plan ends there."),
     )
 
-    def __init__(self, answer: Answer, problem: Problem, plan: CheckedPlan) -> None:
+    def __init__(self, answer: Answer, problem: Puzzle, plan: CheckedPlan) -> None:
         super().__init__(playback_of_file(problem, str(answer.name), plan), Truth(problem))
         self.answer = answer
         self.plan = plan

@@ -7,7 +7,6 @@ from pathlib import Path
 from ....engine.errors import InputError
 from ....engine.formats.files import is_json
 from ....engine.formats.problem_file import load_problem
-from ....engine.game24.problem import Game24, read_game
 from ....engine.guides.user_code import place_of
 from ....engine.puzzle.protocol import Puzzle
 from ....engine.run.driver import Run
@@ -25,7 +24,7 @@ lazy from ....engine.run.reloading import own_files, reload
 lazy from ...dialogs.files import open_file
 lazy from ...dialogs.gallery import Gallery
 lazy from ...dialogs.pickers import part_picker, search_picker
-lazy from ...dialogs.prompt import Prompt
+lazy from ...dialogs.problem_prompt import prompt_for
 lazy from ...session.listing import Listing, listed_kind, read_listing
 
 
@@ -124,16 +123,10 @@ class Setup(Part):
             self.shell.ask(part_picker(self.session.problem, self.session.chosen), self._use_settings)
 
     def edit(self) -> None:
-        problem = self.session.problem
-        if isinstance(problem, Game24):
-            fields = {"numbers": problem.show_state(problem.start), "goal": problem.goal}
-            hint = "Up to four numbers, such as 3 3 8 8. A number may be a fraction, such as 8/3."
-            self.shell.ask(Prompt(fields, hint, read_game), self._use_problem)
-        elif isinstance(problem, OwnPuzzle):
-            prompt = Prompt({"start": ""}, "A state, as --start takes it.", partial(_started_at, problem))
+        if prompt := prompt_for(self.session.problem):
             self.shell.ask(prompt, self._use_problem)
         else:
-            self.shell.edit(problem, self._use_problem)
+            self.shell.edit(self.session.problem, self._use_problem)
 
     def gallery(self) -> None:
         self.shell.ask(Gallery(), lambda example: self.start(example.problem, example.settings))
@@ -166,14 +159,6 @@ class Setup(Part):
     def _use_problem(self, problem: Puzzle) -> None:
         if problem != self.session.problem or self.session.run.is_replay:
             self.start(problem, self.session.chosen)
-
-
-def _started_at(problem: OwnPuzzle, text: str) -> Puzzle:
-    start = problem.read_state(text)
-    if not problem.is_possible(start):
-        raise InputError("the puzzle says that this state is impossible")
-    problem.moves(start)  # a state of the wrong shape is refused here, with the puzzle's own error
-    return problem.starting_at(start, text)
 
 
 def _reloaded(old: Session) -> Session | Failure:
