@@ -8,7 +8,7 @@ from ...engine.thoughts.log import Thought
 from ...engine.thoughts.losses import can_still_win, is_good
 from ...engine.wording import listed, printable
 from ..kit.panel import Drawing, with_more
-from ..kit.text import Line, Span, length, spread, tinted
+from ..kit.text import Line, Span, spread, tinted
 from ..session.thoughts_session import ThoughtsSession
 from .figures import optimal_mark, true_cell, true_width
 
@@ -25,9 +25,6 @@ def thoughts_header(session: ThoughtsSession, width: int) -> Drawing:
     left: Line = [(" step ", "dim"), (f"{session.step:,} ", ""), (" votes taken in ", "dim")]
     left += [(f"{voted} of {len(session.search.steps)}", ""), (" steps of the log ", "dim")]
     right: Line = [("optimum ", "dim"), (f"{session.truth.optimum} ", "accent bold")]
-    way_back: Line = [(" Q", "primary bold"), (" the list ", "dim")]
-    if length(left + way_back + right) <= width:
-        left += way_back
     return Drawing([tinted(top, "bar"), spread(left, right, width)])
 
 

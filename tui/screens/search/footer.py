@@ -6,12 +6,13 @@ from textual.binding import Binding
 
 from ....engine.run.result import Result
 from ...session.session import Session
+from ...session.thoughts_session import ThoughtsSession
 from ...session.trace_session import TraceSession
 from .keys import KEYS
 
 _SHORT_LABELS = frozendict(
     {"n": "mistake", "A": "findings", "y": "reload", "H": "explain", "Z": "zoom", "C": "colours", "T": "twin"}
-    | {"{": "left", "}": "right", "↓": "down"}
+    | {"{": "left", "}": "right", "↓": "down", "Q": "list"}
 )
 _BY_NAME = frozendict(
     {
@@ -34,11 +35,15 @@ def footer_keys(session: Session, active: str, is_playing: bool) -> list[Binding
 
 
 def _for_run(session: Session) -> list[str]:
+    if isinstance(session, ThoughtsSession):
+        return ["Q", "p", *_mistake_key(session), "c", "d", "v"]
     result = session.run.result if session.at_end else None
     if result and result.traceback:
         return ["E", "y", "m", "a", "r"]
     watcher_failure = session.watcher.failure
     errors = ["E"] if watcher_failure and watcher_failure.traceback else []
+    if session.reload_failure:
+        errors = ["E", "y"]
     if result and _is_optimal(session, result):
         return [*errors, "v", "c", "g", "H", "a", "m", "e", "s"]
     if result:
