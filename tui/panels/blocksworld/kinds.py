@@ -26,7 +26,7 @@ TWICE = Kind(2, "orange", "▓", "twice")
 MISPLACED = Kind(1, "grey", "?", "must move")
 SAME = Kind(0, "night", "░", "same")
 DIFFERENT = Kind(1, "red", "≠", "wrong")
-UNJUDGED = Kind(0, "violet", "╳", "impossible")
+UNJUDGED = Kind(0, "grey", "▒", "not judged")
 MOVED = "●"
 
 type Kinds = Mapping[Block, Kind]

@@ -81,7 +81,7 @@ class Overview:
         state = self.scene.state
         is_possible = self.truth.distance(state) is not None if self.truth else self.problem.is_possible(state)
         if not is_possible:
-            return {}, [centred([(UNJUDGED.fill, f"fill-{UNJUDGED.colour}"), (" impossible state", "")], width)]
+            return {}, [centred([(UNJUDGED.fill, f"fill-{UNJUDGED.colour}"), (f" {UNJUDGED.name}", "")], width)]
         detours = known_detours(self.truth, state, self.scene.before) if self.truth else None
         kinds = by_moves_left(state, self.problem.goal, detours)
         return kinds, legend_of_moves(kinds, detours, width, 2 if height >= _TWO_ROW_LEGEND_FROM else 1)

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from ....engine.search.scores import Listing
-from ....engine.world.problem import Problem
 from ...kit.panel import Drawing
 from ...kit.text import Line
 from ...session.session import Session
@@ -34,7 +33,7 @@ class Explained(NamedTuple):
 def settings_of(session: Session, colouring: str) -> set[str]:
     """Give the words that a term's `only` may name."""
     settings = {"", colouring}
-    if isinstance(session.problem, Problem):
+    if session.problem.kind == BLOCKSWORLD:
         settings.add(BLOCKSWORLD)
     if session.imagined:
         settings.add(IMAGINED)

@@ -47,7 +47,7 @@ def _for_run(session: Session) -> list[str]:
     if result and _is_optimal(session, result):
         return [*errors, "v", "c", "g", "H", "a", "m", "e", "s"]
     if result:
-        return [*errors, "d", *_mistake_key(session), "c", "v", "H", "a", "m", "e", "s"]
+        return [*errors, "d", "n", "c", "v", "H", "a", "m", "e", "s"]
     if session.when == 0:
         return ["p", *errors, "L", "g", "e", "a", "m", "H"]
     return ["p", *errors, *_mistake_key(session), "H", ".", "c", "x", "a", "m", "e", "g", "v"]

@@ -37,10 +37,11 @@ _OF_A_TRACE = (
     Term("Q", "The backed-up value that the trace gave.", TRACE),
     Term("score", "What the traced search ranked by.", TRACE),
 )
+_BOUNDS = Term("–  ≥", "Bounds on the true distance, which is not proven yet.", example="12–15  ≥3")
 _FIGURES = (
     Term("!", "The value is off by a move or more."),
     Term("·", "In place of a figure: the search has none there yet."),
-    Term("–  ≥", "Bounds on the true distance, which is not proven yet.", example="12–15  ≥3"),
+    _BOUNDS,
     Term("?", "Not known."),
     Term("∞", "Under true, a dead end: no moves lead from there to the goal."),
     Term("impossible", "The world model imagined a state that cannot exist.", IMAGINED),
@@ -194,7 +195,8 @@ _BLOCKS = Page(
     "State and goal",
     "The state under the cursor, and the goal.",
     marks=(
-        _TRUE._replace(meaning="The exact number of moves from this state to the goal. A range gives bounds."),
+        _TRUE._replace(meaning="The exact number of moves from this state to the goal."),
+        _BOUNDS,
         Term("█", "Green, placed: the block, and all under it, stand as the goal allows.", BLOCKSWORLD),
         Term("░", "Blue: the block must move, and one plan moves it only once.", BLOCKSWORLD),
         Term(
@@ -208,7 +210,8 @@ _BLOCKS = Page(
         Term("▾", "The block that moved.", BLOCKSWORLD),
         Term("*", "In a goal: this tower may stand anywhere.", BLOCKSWORLD),
         Term("∘", "In a goal: nothing may be on this block.", BLOCKSWORLD),
-        Term("impossible  ╳", "The world model imagined a state that cannot exist.", IMAGINED),
+        Term("impossible", "The state cannot exist, so no plan leads from it."),
+        Term("▒", "Grey: the blocks are not judged, because the state is impossible.", BLOCKSWORLD),
         Term("∞", "A dead end: no moves lead from this state to the goal."),
         *_TOWERS,
     ),
@@ -224,7 +227,7 @@ _WORLD = Page(
         Term("searched in", "The search's states are this model's predictions.", IMAGINED),
         Term("►  ◄  ≠", "A block that the model has misplaced, lost, doubled or invented.", BLOCKSWORLD, "►a◄  ≠"),
         Term("░", "In a small picture, blocks that stand on the same thing in both.", BLOCKSWORLD),
-        Term("╳", "Blocks that cannot be compared, because the moves cannot really be made.", IMAGINED),
+        Term("▒", "Blocks that cannot be compared, because the moves cannot really be made.", BLOCKSWORLD),
         *_TOWERS,
     ),
 )
