@@ -1,17 +1,25 @@
-"""Every public problem file through the command line, with what is written checked by unified-planning."""
+"""Files: how quickly long runs and traces open, and every public problem, checked by unified-planning."""
 
+import gc
 import json
+import resource
+import subprocess
 import tempfile
+import time
+from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from io import StringIO
 from pathlib import Path
 
-from common import costs, domain_of, heading, parser, problem_files, row, share, solve
-from unified_planning.engines import SequentialPlanValidator
-from unified_planning.io import PDDLReader
+from common import BLOCKSTEP, costs, domain_of, heading, parser, problem_files, row, share, solve
+lazy from unified_planning.engines import SequentialPlanValidator
+lazy from unified_planning.io import PDDLReader
 
-from blockstep.engine.api import load_problem
+from blockstep.engine.api import Options, Run, Settings, load_problem, seeded_problem
+from blockstep.engine.run.as_trace import to_trace
+from blockstep.engine.run.saved import load_run, save_run
 from blockstep.tui.cli import main as blockstep
+from blockstep.tui.session.trace_session import open_trace
 
 NO_PLAN = ("unsolvable", "impossible", "not-standard")
 PEER_BLOCKS = 30
@@ -57,8 +65,47 @@ def check_verdicts(folder: Path, scratch: Path) -> None:
     row("`validate` agrees with the published verdict", share(agreed))
 
 
+def cpu_seconds(work: Callable[..., object], *arguments: object) -> str:
+    gc.collect()
+    began = time.process_time()
+    kept = work(*arguments)  # freeing it is not part of the work
+    seconds = time.process_time() - began
+    del kept
+    return f"{seconds:.2f} s"
+
+
+def shot_seconds(path: Path) -> str:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run([BLOCKSTEP, "shot", path], capture_output=True, check=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return f"{after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime:.2f} s"
+
+
+def time_long_runs(scratch: Path) -> None:
+    """Print CPU times, at about 10,000 and 100,000 nodes."""
+    heading("Run", "Nodes", "Save", "MB", "`load_run`", "`shot`", "Lines as a trace", "Open the trace")
+    saved, trace = scratch / "run.json", scratch / "run.jsonl"
+    for search, budget in (("best-first", 360), ("best-first", 3600), ("mcts", 9000), ("mcts", 90_000)):
+        live = Run(seeded_problem(12, 41), Settings(search, "uniform", "noisy:9", options=Options(budget, c=30)))
+        live.finish()
+        nodes, saving, lines = len(live.tree.nodes), cpu_seconds(save_run, saved, live), to_trace(live)
+        trace.write_text(lines)
+        del live
+        opening = f"{saved.stat().st_size / 1e6:.1f}", cpu_seconds(load_run, saved), shot_seconds(saved)
+        row(search, f"{nodes:,}", saving, *opening, f"{lines.count('\n'):,}", cpu_seconds(open_trace, trace))
+
+
 def main() -> None:
-    data = parser(__doc__).parse_args().data
+    arguments = parser(__doc__)
+    arguments.add_argument("--only-runs", action="store_true", help="leave out the problem files")
+    given = arguments.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        time_long_runs(Path(scratch))
+    if not given.only_runs:
+        check_problems(given.data)
+
+
+def check_problems(data: Path) -> None:
     problems, known = data / "problems", costs(data)
     heading("Check", "Result")
     basic = [path for folder in problems.glob("planbench/generated_basic*") for path in problem_files(folder)]

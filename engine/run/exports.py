@@ -104,7 +104,7 @@ def _rows(run: Run) -> Iterator[Row]:
     step_at, end = run.timeline.step_at, run.tree.now
     follows_rules = run.answerer.simulated and not run.is_replay
     for node in run.tree.nodes:
-        parent, state, value = node.parent, node.state, node.estimate_at(end)
+        parent, state = node.parent, node.state
         # A world model's state may not follow from its parent's, so then the parent's distance says nothing.
         distance = truth.distance(state, parent.state if parent and follows_rules else None)
         if distance and not distance.is_settled:
@@ -115,16 +115,20 @@ def _rows(run: Run) -> Iterator[Row]:
             move=node.move_name if parent else None,
             state=printable(state.text) if isinstance(state, Unreadable) else run.problem.show_state(state),
             depth=node.depth,
-            prior=node.prior_at(end),
-            value=value if value is not None and math.isfinite(value) else None,
+            prior=_finite(node.prior_at(end)),
+            value=_finite(node.estimate_at(end)),
             true=distance.exact if distance else None,
             possible=distance is not None,
             visits=node.statistics_at(end)[0],
-            q=node.q_at(end),
+            q=_finite(node.q_at(end)),
             fate=node.fate,
             born_step=step_at(node.born),
             expanded_step=None if node.expanded_at == NEVER else step_at(node.expanded_at),
         )
+
+
+def _finite(figure: float | None) -> float | None:
+    return figure if figure is not None and math.isfinite(figure) else None
 
 
 def _goal_node(run: Run) -> Node | None:

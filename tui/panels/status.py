@@ -239,7 +239,7 @@ def draw_timeline(player: Player, seek: Callable[[int], object], width: int, hei
         first, end = (
             timeline.step_ends[min(step, last + 1) - 1] + 1 if step else 0 for step in (steps.start, steps.stop)
         )
-        return "!" if session.review.between(first, end) else ""
+        return "!" if session.has_mistake(first, end) else ""
 
     bar, step_at = draw_track(session.step, last, max(1, width - length(state) - length(right)), mark)
     return Drawing([state + bar + right], clicks={0: lambda column: seek(step_at(column - length(state)))})

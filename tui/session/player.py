@@ -75,9 +75,11 @@ class Player:
         self.on_change()
 
     def serve_watcher(self) -> None:
-        """Fetch the prediction that the last drawing asked a slow world model for."""
+        """Fetch what the last drawing asked for: a slow world model's prediction, or the timeline's marks."""
         if self.session.watcher.wanted:
             self.jobs.start(self._watch)
+        if self.session.scout.behind and not self.navigator.busy:
+            self.jobs.start(self._review)
 
     def go(self, target: Target) -> None:
         self.pause()

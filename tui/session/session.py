@@ -22,11 +22,14 @@ from ...engine.search.events import Event, Phase, Started
 from ...engine.search.tree import Node
 from .failure import Failure
 from .mistake_tour import MistakeTour
+from .scout import Scout
 from .shadow_world import Watcher
 from .survey import Survey
 lazy from ...engine.debug.diagnosis import Diagnosis
 
 _PART_PATIENCE = 0.2
+_LONG_RUN = 2000
+"""A run that opens with more events than this is reviewed in full only when a key needs that."""
 
 
 class Session:
@@ -40,8 +43,10 @@ class Session:
         self.problem, self.settings, self.chosen = run.problem, run.settings, chosen or run.settings
         self.truth = truth or Truth(run.problem)
         patient_truth = self.truth if self.truth.instant else Truth(run.problem, lambda: run.cancelled)
-        self.review = Review(run, patient_truth)
-        self.wants_review = self.truth.instant
+        self.review = self._new_review(patient_truth)
+        self._is_long = len(self.timeline.events) > _LONG_RUN
+        self.wants_review = self.truth.instant and not self._is_long
+        self.scout = Scout(self.review)
         self.tour = MistakeTour(self.review)
         self.watcher = Watcher(run, watched or {})
         self.notices = list(run.problem.notices)
@@ -70,6 +75,9 @@ class Session:
         """The index of the event on screen."""
         self.by_phase = False
 
+    def _new_review(self, truth: Truth) -> Review:
+        return Review(self.run, truth)
+
     # Work on the run
 
     def load(self) -> None:
@@ -96,12 +104,20 @@ class Session:
 
     @property
     def has_reading(self) -> bool:
-        return self.wants_review and self.review.behind
+        return self.scout.behind or (self.wants_review and self.review.behind)
 
     def read_on(self, seconds: float) -> None:
         deadline = time.perf_counter() + seconds
         while self.has_reading and time.perf_counter() < deadline:
-            self.review.read_next()
+            reader = self.scout if self.scout.behind else self.review
+            reader.read_next()
+
+    def has_mistake(self, first: int, end: int) -> bool:
+        """Say whether a mistake is known among the events from `first` up to `end`. It may be found later."""
+        if self.review.between(first, end):
+            return True
+        is_scouted = self.truth.instant and self.review.read < end
+        return self._is_long and is_scouted and self.scout.has_mistake(first, end)
 
     def save(self, path: Path) -> None:
         """Write a run file, or the export that the name asks for. Safe to call from another thread."""

@@ -7,14 +7,18 @@ from typing import NamedTuple
 
 from ...engine.audit.kinds import kind_of
 from ...engine.audit.report import Finding
+from ...engine.collector import rare_collections
+from ...engine.debug.review import Review
 from ...engine.debug.trace_mistakes import TraceReview
 from ...engine.errors import InputError
 from ...engine.formats.problem_file import naming
 from ...engine.puzzle.distance import Distance
 from ...engine.puzzle.protocol import State
 from ...engine.run.settings import Settings
+from ...engine.run.truth import Truth
 from ...engine.search.tree import Node
 from ...engine.traces.stepping.file import TraceFile
+from ...engine.traces.stepping.puzzles import NO_STATE
 from ...engine.traces.stepping.run import RewrittenError, TraceRun, first_blank
 from .mistake_tour import MistakeTour
 from .session import Session
@@ -29,6 +33,7 @@ def is_trace(path: Path) -> bool:
     return False
 
 
+@rare_collections()
 def open_trace(path: Path) -> TraceSession:
     return TraceSession(TraceFile(path, is_posthoc=_IS_POSTHOC[kind_of(path).name]))
 
@@ -49,7 +54,6 @@ class TraceSession(Session):
             run = TraceRun(trace)
         super().__init__(run, Settings("mcts" if "n" in run.fields else "best-first"))
         self.file = file
-        self.review = TraceReview(run, self.review.truth)
         self.wants_review = self.wants_review and run.replay is not None
         self.tour = MistakeTour(self.review, decisive=[])
         self.loaded = True
@@ -67,6 +71,9 @@ class TraceSession(Session):
             self.notices.append(
                 f"Line {blank.line:,} adds a node with neither a move nor a state, so there is no truth."
             )
+
+    def _new_review(self, truth: Truth) -> Review:
+        return TraceReview(self.run, truth)
 
     @property
     def has_truth(self) -> bool:
@@ -99,8 +106,16 @@ class TraceSession(Session):
         was_at_end = self.when == old_end
         self.run.catch_up(most)
         self.review.read = min(self.review.read, old_end)
+        self.scout.forget(old_end)
         if was_at_end and self.pinned is None:
             self.show(len(self.timeline.events) - 1)
+
+    def has_mistake(self, first: int, end: int) -> bool:
+        return self.has_truth and super().has_mistake(first, end)
+
+    def twin(self, node: Node) -> Node | None:
+        is_in_tree = self.run.nodes[node.id].root is self.tree.node
+        return super().twin(node) if is_in_tree and node.state is not NO_STATE else None
 
     def distance(self, node: Node) -> Distance | None:
         """A trace's state may not follow from its parent's, so the parent's distance is no guide."""

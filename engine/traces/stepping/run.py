@@ -24,6 +24,7 @@ from .leaves import LeafIndex
 from .nodes import TracedNode
 from .puzzles import NO_STATE, Labelled, Tolerant, Unwritten
 
+_STATISTICS = frozenset(["n", "q"])
 _INFO = SearchInfo("Trace", "What another program's search did.", SEARCHES["mcts"].run, (), (), can_be_inner=False)
 
 
@@ -162,7 +163,7 @@ class TraceRun(Run):
         node = self.nodes[source.index] if source.index < len(self.nodes) else self._add_node(source)
         node.unsorted.append((now, fields))
         self.fields.update(fields)
-        if kind is not Counted or len(fields) > 2 or "n" not in fields or "q" not in fields:
+        if kind is not Counted or not _STATISTICS.issuperset(fields):  # most lines are backups, which need no note
             self._take_note(node, fields, now)
 
         if kind is Rooted:
@@ -178,28 +179,20 @@ class TraceRun(Run):
         return written
 
     def _take_note(self, node: TracedNode, fields: dict[str, Any], now: int) -> None:
-        source = node.source
-        if self._comes_late(node, fields):
+        """Keep the frontier's index, and the slots that the rest of the app reads, up to date."""
+        if node.id < self._nodes_before and _gives_structure_late(node, fields, now):
             raise RewrittenError
-        for name, ratings in self._trees[node.root][1].ratings.items():
-            if name in fields and not math.isnan(fields[name]):
-                ratings.append((fields[name], now, source.index, node))
-        is_distance = self.trace.header.values == "distance" and not math.isnan(fields.get("value", math.nan))
-        if is_distance and node.valued_at > now:  # the plots show each node's first value
-            node.value, node.valued_at = fields["value"], now
+        for name in ("score", "value"):
+            figure = fields.get(name)
+            if figure is None or math.isnan(figure):
+                continue
+            self._trees[node.root][1].ratings[name].append((figure, now, node.id, node))
+            if name == "value" and node.valued_at > now and node.header.values == "distance":
+                node.value, node.valued_at = figure, now  # the plots show each node's first value
         if "pruned" in fields:
             node.fate = Fate.PRUNED if fields["pruned"] else None
             if node.fate:
                 node.closed_at = min(now, node.closed_at)
-
-    def _comes_late(self, node: TracedNode, fields: dict[str, Any]) -> bool:
-        """Say whether the line gives a parent, a move or a state that was not there when the node was built."""
-        if node.id >= self._nodes_before:
-            return False
-        is_new = (
-            name in fields and node.figure(name, self.tree.now - 1) is None for name in ("parent", "move", "state")
-        )
-        return any(is_new)
 
     def _add_node(self, source: TraceNode) -> TracedNode:
         if self.replay and _is_blank(source):
@@ -282,6 +275,11 @@ class TraceRun(Run):
         self.result = Result(reason, "", plan, self.tree.expansions, dict(self.answerer.calls), 0.0, attempted=plan)
         last: Any = goal or self.timeline.events[-1].node
         self._note_in_its_tree(Ended(last, self.result, f"The trace ends here. It has {nodes}, {verdict}."), last)
+
+
+def _gives_structure_late(node: TracedNode, fields: dict[str, Any], now: int) -> bool:
+    """Say whether a line gives a parent, a move or a state that was not there when the node was built."""
+    return any(name in fields and node.figure(name, now - 1) is None for name in ("parent", "move", "state"))
 
 
 def first_blank(trace: Trace) -> TraceNode | None:
