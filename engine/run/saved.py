@@ -50,7 +50,8 @@ def save_run(path: Path, run: Run, watched: Predictions | None = None) -> None:
     names = {role: run.settings.part(role).removeprefix(f"{SAVED}:") for role in (*ROLES, "watch")}
     names |= {role: f"given {role}" for role in run.given}
     search = names["search"] = run.settings.search.removesuffix(NOT_LOADED)
-    result = None if run.result and run.result.reason is Reason.STUCK else run.result
+    is_stuck = isinstance(run, StoredRun) and run.result is not None and run.result.reason is Reason.STUCK
+    result = None if is_stuck else run.result  # it is saved again as it was opened
     document = {
         "blockstep": "run",
         "format": FORMAT,

@@ -22,7 +22,12 @@ def arithmetic(move: Operation) -> str:
     """Spell a move with its true result, with a fraction or a negative number in brackets."""
     left, sign, right = move
     first, second = (number if number.isdecimal() else f"({number})" for number in (left, right))
-    return f"{first} {_SIGNS[sign]} {second} = {result_of(move)}"
+    return f"{first} {_SIGNS[sign]} {second} = {_result(move)}"
+
+
+def _result(move: Operation) -> str:
+    divides_by_zero = move[1:] == ("/", "0")  # a trace may make this move
+    return "nothing" if divides_by_zero else str(result_of(move))
 
 
 class Game24Artist(Artist):
@@ -106,7 +111,7 @@ class Game24Artist(Artist):
     def _coloured(self, state: Numbers, move: Operation | None, wrong: Collection[str]) -> list[tuple[str, int]]:
         """Give each number's label and colour. The one that the move made stands out, and so does a wrong one."""
         unmarked = list(wrong)
-        made = str(result_of(move)) if move else None
+        made = _result(move) if move else None
         tiles = []
         for number in state:
             if number in unmarked:

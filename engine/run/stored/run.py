@@ -144,17 +144,33 @@ class StoredRun(Run):
         finally:
             self.seconds, self.result = self._live.seconds, self._live.result
 
+    def branch(self, edits: Edits) -> Run:
+        plain = super().branch(edits)
+        return plain if self.stored is None else _CheckedBranch(plain, self)
+
+    def replay(self, live: Run) -> str:
+        """Advance a new run through the stored events. If it does not repeat them, say why."""
+        if self.settings.search.endswith(NOT_LOADED):
+            return why_not_loaded(self.settings.search)
+        for when, stored in enumerate(self.timeline.events):
+            if isinstance(stored, Finished):  # it may have ended for a reason outside the search
+                break
+            event = next(live, None)
+            if not (event and _outline(event, live, when) == _outline(stored, self, when)):
+                step = self.timeline.step_at(when)
+                return f"the search has changed since the run was saved, and differs at step {step:,}"
+        return ""
+
+    def unstarted_copy(self) -> Run:
+        known = Known(self.answerer.outputs)
+        return Run(self.problem, self.settings, earlier=known, edits=self.edits, rules=self.rules)
+
     def _resume(self) -> None:
         """Run the search again to where it was saved, and go on with that run if it took the same steps."""
-        if self.settings.search.endswith(NOT_LOADED):
-            self._obstacle = why_not_loaded(self.settings.search)
-            return
-        known = Known(self.answerer.outputs)
-        live = self._live = Run(self.problem, self.settings, earlier=known, edits=self.edits, rules=self.rules)
+        live = self._live = self.unstarted_copy()
         live.parts, live.meter, live.stop = self.parts, self.meter, lambda: self.stop()
-        if (when := self._first_difference(live)) is not None:
-            step = self.timeline.step_at(when)
-            self._obstacle = f"the search has changed since the run was saved, and differs at step {step:,}"
+        self._obstacle = self.replay(live)
+        if self._obstacle:
             self._live = None
             return
         if len(live.timeline.step_ends) < len(self.timeline.step_ends):
@@ -164,28 +180,45 @@ class StoredRun(Run):
         live.timeline = self.timeline
         self.tree, self.answerer, self.stored = live.tree, live.answerer, None
 
-    def _first_difference(self, live: Run) -> int | None:
-        """Advance a new run through the stored events, and give the time of the first that it does not repeat."""
-        for when, stored in enumerate(self.timeline.events):
-            event = next(live, None)
-            if event is None or _outline(event) != _outline(stored):
-                return when
-            if live.timeline.counters(when) != self.timeline.counters(when):
-                return when
-        return None
-
     def _begin_search(self) -> Steps[Outcome]:
         """End at once. The stored run's own driver is used only if it cannot go on."""
         yield from ()
         return self._cut_short(Reason.STUCK, self._obstacle)
 
 
+class _CheckedBranch(Run):
+    """A branch of a stored run. After its start, it makes sure that the search still takes the stored steps."""
+
+    def __init__(self, plain: Run, original: StoredRun) -> None:
+        known = Known(original.answerer.outputs)
+        super().__init__(plain.problem, plain.settings, earlier=known, edits=plain.edits, rules=plain.rules)
+        self.earlier_exchanges = plain.earlier_exchanges
+        self._unchecked: StoredRun | None = original
+
+    @property
+    def quick(self) -> bool:
+        return self._unchecked is None and super().quick
+
+    def advance(self, until: type | tuple[type, ...] = (Event, EndOfStep)) -> Pause | None:
+        if self._unchecked is None:
+            return super().advance(until)
+        if not self.timeline.events and until is Event:
+            return super().advance(until)  # the start is wanted at once, for the screen
+        original, self._unchecked = self._unchecked, None
+        if not self.timeline.events:
+            super().advance(Event)
+        if self.result is None and (obstacle := original.replay(original.unstarted_copy())):
+            self.end(Reason.STUCK, obstacle)
+            return self.timeline.events[-1]
+        return super().advance(until)
+
+
 class ChangedPuzzleError(InputError):
     """The file is sound, but the user's puzzle is no longer the one that it was saved with."""
 
 
-def _outline(event: Event) -> tuple[Any, ...]:
-    return event.phase, event.node.id, event.node.move
+def _outline(event: Event, run: Run, when: int) -> tuple[Any, ...]:
+    return event.phase, event.node.id, event.node.move, run.timeline.counters(when)
 
 
 def checksum(value: Any, so_far: int = 0) -> int:

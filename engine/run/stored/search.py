@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from ...errors import PartError
+from ...search.events import Started
 from ...search.task import Outcome, Steps, Task
 from ...wording import printable
 from ..options import OPTIONS
@@ -60,4 +61,5 @@ def _any_like(default: Any) -> Option:
 
 
 def _refuse(name: str, task: Task) -> Steps[Outcome]:
+    yield Started(task.tree.root(task.start))
     raise PartError(why_not_loaded(name))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 from ...run.result import Finished
 from ...search.events import Event, Phase, Started
@@ -71,6 +71,9 @@ class Written(Event):
         """In a search that counts visits, the siblings' figures say more than those of a node's new children."""
         return self.node.source.n is not None
 
+    def include(self, node: TracedNode) -> None:
+        self.nodes[node] = None
+
     def touched(self, when: int) -> Iterator[TracedNode]:
         return iter(self.nodes)
 
@@ -86,6 +89,11 @@ class Added(Written):
     """Children were added to one node. The event's node is their parent, or the child if there is only one."""
 
     phase = Phase.EXPAND
+
+    def include(self, node: TracedNode) -> None:
+        self.nodes[node] = None
+        if len(self.nodes) > 1:
+            self.node = cast(TracedNode, node.parent)
 
     def describe(self, when: int) -> str:
         parent: Any = next(iter(self.nodes)).parent
@@ -112,6 +120,11 @@ class Counted(Written):
     """Visits or backed-up values were given. The event's node is the deepest that got any."""
 
     phase = Phase.BACK_UP
+
+    def include(self, node: TracedNode) -> None:
+        self.nodes[node] = None
+        if node.depth > self.node.depth:
+            self.node = node
 
     def describe(self, when: int) -> str:
         return self._about_each("Updated", when)

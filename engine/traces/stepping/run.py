@@ -122,6 +122,13 @@ class TraceRun(Run):
                 self._close(event, ends_step=True)
                 event = None
             source, fields, _ = trace.updates[number]
+            # Most lines of a Monte Carlo search go on with a backup, so they take a short way.
+            if type(event) is Counted and fields.keys() == _STATISTICS and source.index < len(self.nodes):
+                node = self.nodes[source.index]
+                node.unsorted.append((self.tree.now, fields))
+                event.include(node)
+                self.fields |= _STATISTICS
+                continue
             kind = self._kind_of(source, fields, event)
             if event is None or kind is not type(event) or (kind is Added and not self._is_sibling(source, event)):
                 self._close(event, ends_step=False)
@@ -163,19 +170,12 @@ class TraceRun(Run):
         node = self.nodes[source.index] if source.index < len(self.nodes) else self._add_node(source)
         node.unsorted.append((now, fields))
         self.fields.update(fields)
-        if kind is not Counted or not _STATISTICS.issuperset(fields):  # most lines are backups, which need no note
-            self._take_note(node, fields, now)
+        self._take_note(node, fields, now)
 
         if kind is Rooted:
             return self._trees[node][0]
-        if event is None:
-            event = kind(node)
-        elif kind is Added and node not in event.nodes:
-            event.node = node.parent
-        elif kind is Counted and node.depth > event.node.depth:
-            event.node = node
-        event.nodes[node] = None
-        written: Written = event
+        written: Written = event or kind(node)
+        written.include(node)
         return written
 
     def _take_note(self, node: TracedNode, fields: dict[str, Any], now: int) -> None:

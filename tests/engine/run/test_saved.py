@@ -147,6 +147,7 @@ def test_a_search_that_has_changed_says_so_and_leaves_the_run_readable(tmp_path,
     opened = reopened(run, tmp_path)
     summary = opened.finish().summary()
     assert "cannot go on (the search has changed since the run was saved, and differs at step 1)" in summary
+    assert reopened(run, tmp_path).branch(Edits()).finish().detail == opened.result.detail
     assert story(opened)[0][:12] == story(run)[0]
     assert story(reopened(opened, tmp_path)) == story(run)
 
@@ -163,6 +164,14 @@ def test_a_users_own_events_rule_and_frontier_open_without_their_code(file, tmp_
     assert (story(opened), opened.settings.option("patience"), name in SEARCHES) == (before, 4, False)
     assert (f"add --search {name}" in opened.finish().detail) == (run.result is None)
     assert load_run(path, {"search": name}).run.finish().summary() == run.finish().summary()
+
+
+def test_a_branch_of_an_opened_run_is_the_branch_of_the_live_one(tmp_path):
+    run, edits = finished(SUSSMAN, "mcts", value="noisy:1"), Edits({SUSSMAN.start: ("b", "c")})
+    branches = [each.branch(edits) for each in (run, reopened(run, tmp_path))]
+    for branch in branches:
+        branch.finish()
+    assert story(branches[0]) == story(branches[1]) != story(run)
 
 
 def test_a_tall_stack_and_unreadable_states_are_kept(tmp_path):
