@@ -20,6 +20,10 @@ class Scout:
     def behind(self) -> bool:
         return bool(self._wanted)
 
+    @property
+    def has_found(self) -> bool:
+        return _MISTAKE in self._seen
+
     def has_mistake(self, first: int, end: int) -> bool:
         """Say whether a mistake has been found among these events. If some are still unread, ask for them."""
         self._seen.extend(bytes(max(0, end - len(self._seen))))

@@ -60,7 +60,7 @@ def _for_trace(session: TraceSession) -> list[str]:
 
 def _mistake_key(session: Session) -> list[str]:
     """Offer n once a mistake has been seen, and on a large problem, where nothing looks for them until it is asked."""
-    return ["n"] if session.review.times or not session.truth.instant else []
+    return ["n"] if session.review.times or session.scout.has_found or not session.truth.instant else []
 
 
 def _is_optimal(session: Session, result: Result) -> bool:
