@@ -27,6 +27,7 @@ class Series(NamedTuple):
     points: Sequence[Point]
     """In order of x, unless they are dots."""
     glyph: str
+    """Marks the points. A line may do without one."""
     ink: str
     style: Literal["dots", "steps", "line"] = "line"
 
@@ -53,11 +54,16 @@ def draw_plot(
     *,
     y_range: Point | None = None,
     show_y: Callable[[float], str] = _short,
+    whole_numbers: bool = False,
+    x_range: Point | None = None,
 ) -> list[Line]:
-    """Draw the series under a row of legend. Later ones are drawn over earlier ones."""
+    """Draw the series under a row of legend. Later ones are drawn over earlier ones.
+
+    With `whole_numbers`, y counts something: the axis marks no fractions, and gives each count equal rows if it can.
+    """
     xs, ys = ([point[axis] for each in series for point in each.points] or [0.0] for axis in (0, 1))
     columns, rows = max(2, width - _AXIS - 1), max(2, height - 2)
-    left, right = min(xs), max(xs)
+    left, right = x_range or (min(xs), max(xs))
     low, high = y_range or (min(0, *ys), max(ys))
     if right <= left:
         right = left + 1
@@ -65,8 +71,17 @@ def draw_plot(
         high = low + 1
     stride = _stride(high - low, max(1, min(5, rows // 3)))
     marks = range(math.floor(low / stride + 1e-9), math.ceil(high / stride - 1e-9) + 1)
-    low, high = marks[0] * stride, marks[-1] * stride
+    if whole_numbers:
+        if rows_each := (rows - 1) // (high - low):
+            stride, high = 1, low + (rows - 1) / rows_each
+        else:
+            stride = max(1, _stride(high - low, rows // 2 + 1))
+        marks = range(math.ceil(low / stride), math.floor(high / stride) + 1)
+    else:
+        low, high = marks[0] * stride, marks[-1] * stride
     grid: list[list[Span]] = [[(" ", "")] * columns for _ in range(rows)]
+
+    level_inks: dict[tuple[int, int], list[str]] = {}
 
     def column_of(x: float) -> int:
         return round((columns - 1) * (x - left) / (right - left))
@@ -79,8 +94,8 @@ def draw_plot(
         if each.style != "dots":
             span = range(column_of(each.points[0][0]), column_of(each.points[-1][0]) + 1)
             places = [column_of(x) for x, _ in each.points]
-            _join(grid, span, [row_of(_height_at(each, places, column)) for column in span], each.ink)
-        for x, y in marked:
+            _join(grid, span, [row_of(_height_at(each, places, column)) for column in span], each.ink, level_inks)
+        for x, y in marked if each.glyph else ():
             grid[row_of(y)][column_of(x)] = (each.glyph, each.ink)
 
     legend: Line = [
@@ -104,12 +119,17 @@ def _height_at(series: Series, places: Sequence[int], column: int) -> float:
     return y + (series.points[index + 1][1] - y) * (column - places[index]) / (places[index + 1] - places[index])
 
 
-def _join(grid: list[list[Span]], columns: range, rows: Sequence[int], ink: str) -> None:
+def _join(
+    grid: list[list[Span]], columns: range, rows: Sequence[int], ink: str, level_inks: dict[tuple[int, int], list[str]]
+) -> None:
+    """Draw a line. Lines that run level through the same cells take turns, so that none is hidden."""
     for column, before, row in zip(columns, [*rows[:1], *rows], rows, strict=False):
         for between in range(min(before, row), max(before, row)):
             grid[between][column] = ("│", ink)
         if row == before:
-            grid[row][column] = ("─", ink)
+            inks = level_inks.setdefault((row, column), [])
+            inks.append(ink)
+            grid[row][column] = ("─", inks[column % len(inks)])
         elif row > before:
             grid[before][column], grid[row][column] = ("╮", ink), ("╰", ink)
         else:

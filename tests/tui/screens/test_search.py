@@ -13,7 +13,6 @@ from blockstep.tui.screens.search.branches import Branches
 from blockstep.tui.screens.search.inspection import Inspection
 from blockstep.tui.screens.search.screen import SearchScreen
 from blockstep.tui.screens.search.setup import Setup
-from blockstep.tui.session.lockstep import Lockstep
 
 
 async def mistakes(app, key, ending):
@@ -92,7 +91,7 @@ async def test_a_branch_keeps_the_original():
 async def test_two_runs_move_in_lockstep():
     async with opened(f"{STEADY} --search best-first") as app:
         await app.press("c down left*2 enter")
-        pair = Lockstep(tuple(app.app.stepper.runs.sessions))
+        pair = app.app.screen.lockstep
         orders = [[node.state for node in each.run.tree.expanded] for each in pair.sessions]
         assert pair.divergence == 1 + next(
             index for index, states in enumerate(zip(*orders, strict=False)) if len(set(states)) > 1

@@ -1,6 +1,6 @@
 """The Map panel: the painted tree, with its depths down the side and a legend underneath."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -43,17 +43,25 @@ def draw_map(
     point_at: Callable[[Node], object] | None = None,
     scale: Scale = Scale(),  # noqa: B008 - immutable
     legend: bool = True,
+    flags: Mapping[Node, str] | None = None,
 ) -> MapPicture:
+    """Draw the tree at the moment shown. `flags` puts a sign on some nodes, in place of the cursor and its twin."""
     has_legend = legend and height >= _LEAST_HEIGHT_WITH_LEGEND
     columns, rows = max(1, width - _AXIS - 1), max(1, height - has_legend)
     top = session.survey.top(session.tree, session.when)
     layout = Layout(session.survey.effort, top, session.when, columns, scale.effort)
     landmarks = _landmarks(session)
+    if flags is not None:
+        landmarks = landmarks._replace(twin=None, current=session.cursor)
 
     levels = max(scale.levels, _levels_needed(session, layout, landmarks, rows))
     painter = Painter(session, layout, colouring, columns, rows, levels)
     painter.paint_tree()
+    flagged = [(node, painter.bring_into_sight(node), sign) for node, sign in (flags or {}).items()]
     _paint_landmarks(session, painter, landmarks)
+    for node, column, sign in flagged:
+        if column is not None and (node in layout.bars or painter.shows(node, column)):
+            painter.flag(node, column, sign)
     _paint_optimum(session, painter)
 
     lines = [[*axis, *painter.canvas.line(row)] for row, axis in enumerate(_axis(session, painter, rows))]

@@ -84,7 +84,7 @@ class Painter:
         for row in range(last):
             above = self.canvas.nodes[row][column]
             if above and above.expanded_at <= self.session.when:
-                self._clear_label(row, column, above)
+                self._move_label(row, column, above)
                 self.canvas.write(row, column, THREAD, f"label-{self._tone(above, row)}")
 
     def point_at(self, node: Node, column: int, glyph: str) -> None:
@@ -99,6 +99,18 @@ class Painter:
         if self.layout.cells_each < _THINNEST_IN_DETAIL:
             return marks.sample_below(self.session, self.colouring, node)
         return marks.marks_below(self.session, self.colouring, node, room)
+
+    def flag(self, node: Node, left: int, sign: str) -> None:
+        """Put a sign on an expanded node's bar: after its label if there is room, or else at its right end."""
+        rows = self.rows_of(node.depth)
+        bar, cells = self.layout.bars.get(node), self.canvas.cells[rows.start]
+        right = bar.right if bar else left + 1
+        written = [place for place in range(left, right) if not cells[place][1].startswith(("fill", "edge"))]
+        label_end = max((place for place in written if cells[place][0] != THREAD), default=left)
+        sign = sign[: right - left]
+        column = min(label_end + 2, right - len(sign))
+        self._clear_label(rows.start, column, node)
+        self.canvas.write(rows.start, column, sign, "pointer")
 
     def _bars_in_sight(self) -> list[Bar]:
         """Leave out each bar that its only visible child would paint over completely."""
@@ -155,8 +167,21 @@ class Painter:
                 return label
         return ""
 
+    def _move_label(self, row: int, column: int, node: Node) -> None:
+        """Write a bar's label beside the path, if the path would cut through it."""
+        bar, cells = self.layout.bars.get(node), self.canvas.cells[row]
+        if bar is None or not cells[column][1].startswith("label"):
+            return
+        shade, tone = self.colouring.shade_of(self.session, node), self._tone(node, row)
+        self.canvas.fill(row, bar.left + 1, bar.right, (shade.fill, f"fill-{tone}"), node)
+        on_left, on_right = (self._label(node, shade, room) for room in (column - bar.left - 1, bar.right - column - 1))
+        if len(on_right) >= len(on_left):
+            self.canvas.write(row, column + 1, on_right, f"label-{tone}")
+        else:
+            self.canvas.write(row, bar.left + 1, on_left, f"label-{tone}")
+
     def _clear_label(self, row: int, column: int, node: Node) -> None:
-        """Rub out the word that the path would cut through, which could then be misread."""
+        """Rub out the word that a sign would cut into, which could then be misread."""
         cells = self.canvas.cells[row]
         if not cells[column][1].startswith("label"):
             return

@@ -1,31 +1,40 @@
 """The search screen's keys for making other runs from this one: branches, fresh starts and copies to compare with."""
 
 from collections.abc import Callable
+from weakref import WeakSet
 
 from ....engine.debug.breakpoints import Hit
+from ....engine.errors import InputError
 from ....engine.puzzle.distance import DEAD_END
 from ....engine.puzzle.protocol import Move
 from ....engine.run.answers import Edits
 from ....engine.run.driver import Run
 from ....engine.run.options import real_number
+from ....engine.run.parts import ROLES, look_up
 from ....engine.run.searches import PlanSource
-from ....engine.run.settings import Settings
 from ....engine.search.events import name_of
 from ....engine.search.tree import Node
-from ....engine.traces.stepping.puzzles import plain
-from ....engine.wording import printable
 from ...kit.text import Line
 from ...panels.figures import optimal_mark
+from ...session.runs import Runs
 from ...session.session import Session
+from ..shell import Shell
 from .part import Part
+from .rivals import Rivals
+lazy from ...dialogs.confirm import Confirm
 lazy from ...dialogs.menu import LongMenu, Menu
-lazy from ...dialogs.pickers import copy_picker
 lazy from ...dialogs.prompt import Prompt
-lazy from ...session.lockstep import distinctions
+lazy from ...session.lockstep import Lockstep
+lazy from ...session.race import Race
 lazy from .compare import Comparison
 
 
 class Branches(Part):
+    def __init__(self, shell: Shell, runs: Runs) -> None:
+        super().__init__(shell, runs)
+        self.rivals = Rivals(shell, runs)
+        self._compared: WeakSet[Session] = WeakSet()
+
     def what_if(self) -> None:
         if self.refuses_to_rerun():
             return
@@ -100,35 +109,45 @@ class Branches(Part):
         self.runs.keep(Session(Run(moved, session.chosen), session.chosen))
 
     def compare(self) -> None:
-        def copy(settings: Settings) -> None:
-            session = self.session
-            other = Session(Run(plain(session.problem), settings, edits=session.run.edits), settings, session.truth)
-            self.runs.sessions.append(other)
-            self._compare_with(other)
+        self.rivals.ask_for_copy(self.session, lambda copy: self._open(Lockstep([self.session, copy])))
 
-        self.shell.ask(copy_picker(plain(self.session.problem), self.session.chosen), copy)
+    def race(self) -> None:
+        """Race the main searches. If that would spend a server's tokens, ask first."""
+        settings = self.session.settings
+        if self.session.run.is_replay:
+            self.shell.tell("This run replays a log, so it has no parts for other searches to use.")
+        elif any(look_up(role, settings.part(role)).uses_tokens for role in ROLES):
+            question = "A race runs several searches, and each may spend its token budget on the server. Go ahead?"
+            self.shell.ask(Confirm(question), lambda _: self._start_race())
+        else:
+            self._start_race()
 
-    def _compare_with(self, other: Session) -> None:
-        self.shell.open(Comparison(self.session, other), lambda chosen: self.player.switch_to(chosen or self.session))
+    def _start_race(self) -> None:
+        try:
+            self._open(Race(self.session))
+        except InputError as error:
+            self.shell.tell(f"No search can race: {error}.", "error")
+
+    def _open(self, lockstep: Lockstep) -> None:
+        def closed(chosen: Session | None) -> None:
+            if not isinstance(lockstep, Race):
+                self._compared = WeakSet(lane.session for lane in lockstep.mapped)
+            self.player.switch_to(chosen or self.session)
+
+        self.shell.open(Comparison(lockstep, self.rivals), closed)
 
     def list_runs(self) -> None:
-        sessions = self.runs.sessions
+        """List the kept runs. Comparing with one adds it to those that the run on screen was last compared with."""
+        sessions, current = self.runs.sessions, self.session
+        compared = [each for each in sessions if each in self._compared] if current in self._compared else []
 
         def compare(index: int) -> None:
-            if sessions[index] is self.session or sessions[index].problem != self.session.problem:
+            if sessions[index] is current or sessions[index].problem != current.problem:
                 self.shell.tell("Choose another run on the same problem. x and c make one.")
             else:
-                self._compare_with(sessions[index])
+                self._open(Lockstep(dict.fromkeys([current, sessions[index], *compared])))
 
-        rows = [self._run_row(number, session) for number, session in enumerate(sessions, 1)]
+        marks = dict.fromkeys(compared, "compared  ") | {current: "on screen  "}
+        rows = [self.rivals.row_of(session, marks.get(session, "")) for session in sessions]
         menu = Menu("Runs", rows, other=("compare", compare))
         self.shell.ask(menu, lambda index: self.player.switch_to(sessions[index]))
-
-    def _run_row(self, number: int, session: Session) -> Line:
-        sessions, problem = self.runs.sessions, session.problem
-        changes = [f"{name} {value}" for name, value in distinctions(session, sessions[0]) if name != "search"]
-        about = f"{session.settings.info.title}  {', '.join(changes)}"
-        if any(other.problem != problem for other in sessions):
-            about += "  " + (problem.name or " to ".join(problem.written()))
-        mark = "on screen  " if session is self.session else ""
-        return [(f"{number}  ", ""), (mark, "primary"), (printable(about), "")]

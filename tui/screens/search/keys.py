@@ -76,6 +76,7 @@ _FIND_OUT_WHY = (
 )
 _COMPARE = (
     key("c", "branches('compare')", "compare", "Compare with a copy of this run that has other settings"),
+    key("R", "branches('race')", "race", "Race the main searches on this problem, with the same parts and budget"),
     key("x", "branches('what_if')", "what if", "What if: force a move, give a value, or start afresh from this node"),
     key("b", "branches('list_runs')", "branches", "List the branches and copies, to switch to one or compare with it"),
     key(
