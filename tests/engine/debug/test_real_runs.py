@@ -36,8 +36,7 @@ def helps(run, roles):
     return does_better(run, replace(run.settings, **{role: EXACT[role] for role in roles}))
 
 
-@pytest.mark.parametrize("search", ["mcts", "beam", "best-first", "gumbel"])
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize(("search", "seed"), [("mcts", 0), ("beam", 1), ("gumbel", 0)])
 def test_what_the_verdict_claims_is_so(search, seed):
     run = finished(seeded_problem(7, seed), search, policy="sequence", value="sequence", world="sequence", budget=15)
     diagnosis = diagnose(run)

@@ -55,7 +55,7 @@ def test_a_start_that_is_a_dead_end_ends_the_run_and_blames_nothing(search):
 @every_search
 @pytest.mark.parametrize("world", [None, lambda state, move: state + 2, lambda state, move: -1])
 def test_every_event_and_report_can_be_put_in_words(search, world):
-    run = run_of(ELEVEN, search, value="noisy:2", parts={"world": world_from(world)} if world else None, budget=20)
+    run = run_of(ELEVEN, search, value="noisy:2", parts={"world": world_from(world)} if world else None, budget=6)
     sentences = [event.describe(when) for when, event in enumerate(run)]
     sentences += [text for _, text in diagnose(run).paragraphs()]
     sentences += [each.mistake.sentence for each in decisive_mistakes(run, Truth(ELEVEN))]

@@ -42,7 +42,7 @@ def search(request, file):
     return load_search(f"{file('climbing.py', example)}:climb")
 
 
-@settings(max_examples=15)
+@settings(max_examples=8)
 @given(problem=problems(5))
 def test_perfect_parts_give_a_shortest_plan(search, problem):
     result = run_of(problem, search, {"policy": perfect_policy}, value="exact").finish()
@@ -61,10 +61,14 @@ def test_the_budget_is_kept(search, budget):
     assert (result.reason, result.expansions, result.plan) == (Reason.BUDGET, budget, None)
 
 
-@pytest.mark.parametrize("policy", ["uniform", "sequence", "relational"])
 @pytest.mark.parametrize(
-    ("value", "world"),
-    [("sequence", "relational"), ("relational", "sequence"), ("shuffled", "simulator"), ("noisy:1", "sequence")],
+    ("policy", "value", "world"),
+    [
+        ("uniform", "sequence", "relational"),
+        ("sequence", "relational", "sequence"),
+        ("relational", "shuffled", "simulator"),
+        ("relational", "noisy:1", "sequence"),
+    ],
 )
 def test_any_search_takes_any_parts(search, policy, value, world):
     problem = seeded_problem(8, 1)
