@@ -12,6 +12,8 @@ from .kinds import DIFFERENT, MOVED, UNJUDGED, Kind, Kinds
 
 TABLE, SHARED_TABLE, HEIGHT = "▔═↕"
 _WIDEST_TOWER = 4
+_MOST_STRIPED = 150
+"""Blocks."""
 _BLANK: Span = (" ", "")
 
 
@@ -26,13 +28,15 @@ def draw_miniature(
     thickness = max(1, pitch - 1)
     margin = (width - pitch * len(columns) + pitch - thickness) // 2
     levels = _levels(tallest, height - 1)
+    # Towers that touch are told apart by tone. Among many, the stripes would only be noise, and slow to paint.
+    is_striped = pitch == 1 and len(kinds) <= _MOST_STRIPED
     home = tower_of(moved, towers)
 
     rows = [[_BLANK] * width for _ in range(height - 1)]
     table = [TABLE] * width
     for index, column in enumerate(columns):
         left = margin + index * pitch
-        tone = "-alt" if pitch == 1 and index % 2 else ""  # towers that touch are told apart by tone
+        tone = "-alt" if is_striped and index % 2 else ""
         stacks = tuple([tuple(map(kinds.get, tower, repeat(UNJUDGED))) for tower in column])
         for row, cell in zip(rows, _column_cells(stacks, levels, tone), strict=False):
             row[left : left + thickness] = [cell] * thickness
