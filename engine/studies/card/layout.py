@@ -17,7 +17,8 @@ from .marking import CONFIDENCES, estimate_bins
 from .subjects import SUBJECTS
 from .verdicts import Verdicts
 
-MOST_BLOCKS = 50
+_BUDGET = 200
+MOST_BLOCKS = 30
 """The card proves the distance of every child of every sampled state, which takes too long beyond this."""
 
 
@@ -86,6 +87,8 @@ class _Card:
         defaults: dict[str, Any] = {"search": search, "policy": "uniform"}
         if self.grid.is_blocksworld:
             defaults["value"] = "misplaced"
+            # The usual budget grows with the size, and a poor baseline would spend all of it.
+            defaults["inner_budget" if SEARCHES[search].replans else "budget"] = _BUDGET
         defaults[self.role] = part
         defaults["weight"] = SEARCHES[search].default_weight or 1.0  # left open, it would differ from value to value
 

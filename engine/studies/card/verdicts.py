@@ -13,7 +13,7 @@ from ..results import Results
 from .exams import Exam
 from .subjects import Subject
 
-_CASES = 3
+_CASES, _MOST_LOOKED_AT = 3, 100
 
 
 @dataclass(frozen=True)
@@ -69,13 +69,16 @@ class Verdicts:
             if badness > 0
         ]
         faults.sort(key=lambda fault: -fault[0])
-        cases = []
-        for _, cell, index in faults[:_CASES]:
+        cases: dict[str, Case] = {}
+        for _, cell, index in faults[:_MOST_LOOKED_AT]:
             exam, row = cell.experiment, results.row(cell, index)
             assert isinstance(exam, Exam)
             words = f"In a state of {exam.label(index)}, {part} {exam.describe(index, row)}."
-            cases.append(Case(printable(words), printable(exam.command(index, row))))
-        return cases
+            command = exam.command(index, row)
+            cases.setdefault(command or words, Case(printable(words), printable(command)))  # problems may share a state
+            if len(cases) == _CASES:
+                break
+        return list(cases.values())
 
 
 def _against(results: Results, one: Cell, other: Cell, figure: str, words: str) -> str:

@@ -127,7 +127,7 @@ def test_a_folder_is_split_by_size(cli, file):
         ("card --value exact --policy uniform", "--judge policy or --judge value"),
         ("card --value exact --judge world", "name the world"),
         ("card --value exact --search greedy", "greedy asks no value"),
-        ("card --value exact --blocks 51", "at most 50 blocks"),
+        ("card --value exact --blocks 31", "at most 30 blocks"),
         ("value --judge value", "goes with study card"),
     ],
 )
