@@ -52,8 +52,8 @@ class LeafIndex:
                     yield Candidate(node.parent, node.move, node, figure if self.score_name else None)
         for node in reversed(self.nodes):
             if node.born <= when < node.expanded_at and not node.fate_at(when):
-                figure = node.figure(name, when) if name else None
-                if figure is None or math.isnan(figure):
+                rating = node.figure(name, when) if name else None
+                if rating is None or math.isnan(rating):
                     yield Candidate(node.parent, node.move, node, None)
 
     def _in_order(self, name: str) -> Sequence[tuple[float, int, int, TracedNode]]:

@@ -23,7 +23,7 @@ class Tolerant:
         return getattr(self.plain, name)
 
     def __eq__(self, other: object) -> bool:
-        return self.plain == plain(other)
+        return bool(self.plain == plain(other))
 
     def __hash__(self) -> int:
         return hash(self.plain)

@@ -17,7 +17,7 @@ from ...search.events import EndOfStep, Event
 from ...search.task import Reason
 from ...search.tree import Fate, Node
 from ...wording import count
-from ..record import Label, Trace, TraceNode
+from ..record import Label, Trace, TraceNode, Update
 from ..replay import Replay
 from .events import Added, Counted, Dropped, Ended, Noted, Rated, Rooted, Written, called
 from .leaves import LeafIndex
@@ -65,8 +65,6 @@ class TraceRun(Run):
         self._updates_read = 0
         self._first_updates: list[int] = []
         """For each event, how many updates came before it."""
-        self._nodes_before = 0
-        """How many nodes were built before the present catching up."""
         self._has_marks = bool(trace.marked_steps)
         self._is_step_over = False
         self._trees: dict[Node, tuple[Rooted, LeafIndex]] = {}
@@ -104,17 +102,16 @@ class TraceRun(Run):
 
     @rare_collections()
     def catch_up(self, most: float = math.inf) -> None:
-        """Take in at most this many more updates. Raises RewrittenError if they do not fit what has been built."""
+        """Take in at most this many more updates. If they do not fit, raise RewrittenError and change nothing."""
         trace, timeline = self.trace, self.timeline
-        if self._has_marks != bool(trace.marked_steps):
+        first, end = self._updates_read, int(min(len(trace.updates), self._updates_read + most))
+        if self.nodes and not self._can_take_in(trace.updates[first:end]):
             raise RewrittenError
         if self.replay:
             self.replay.catch_up()
         step_ends = trace.marked_steps or trace.expansions
-        first, end = self._updates_read, int(min(len(trace.updates), self._updates_read + most))
         ends_here = set(step_ends[bisect_left(step_ends, first) : bisect_right(step_ends, end)])
         self._reopen_last_step()
-        self._nodes_before = len(self.nodes)
 
         event: Written | Rooted | None = None
         for number in range(first, end):
@@ -140,6 +137,20 @@ class TraceRun(Run):
         self._updates_read = end
         self._end()
         timeline.end_step()
+
+    def _can_take_in(self, updates: list[Update]) -> bool:
+        """Say whether the updates leave the steps, the truth and each node's place as they were built."""
+        if self._has_marks != bool(self.trace.marked_steps):
+            return False
+        for source, fields, _ in updates:
+            if source.index >= len(self.nodes):
+                if self.replay and _is_blank(source):
+                    return False
+                continue
+            for name in ("parent", "move", "state"):
+                if name in fields and self.nodes[source.index].figure(name, self.tree.now) is None:
+                    return False
+        return True
 
     def _reopen_last_step(self) -> None:
         """Take back the ending, and the end of the last step if the trace had not marked it."""
@@ -180,8 +191,6 @@ class TraceRun(Run):
 
     def _take_note(self, node: TracedNode, fields: dict[str, Any], now: int) -> None:
         """Keep the frontier's index, and the slots that the rest of the app reads, up to date."""
-        if node.id < self._nodes_before and _gives_structure_late(node, fields, now):
-            raise RewrittenError
         for name in ("score", "value"):
             figure = fields.get(name)
             if figure is None or math.isnan(figure):
@@ -195,8 +204,6 @@ class TraceRun(Run):
                 node.closed_at = min(now, node.closed_at)
 
     def _add_node(self, source: TraceNode) -> TracedNode:
-        if self.replay and _is_blank(source):
-            raise RewrittenError
         parent = self.nodes[source.parent.index] if source.parent else None
         state, move = self._state_and_move(source)
         now, rank = self.tree.now, len(parent.children) if parent else 0
@@ -212,7 +219,7 @@ class TraceRun(Run):
             self.tree.expand(parent, None)
         self.nodes.append(node)
         self._trees[node.root][1].nodes.append(node)
-        if self.replay and self.problem.plain.is_goal(state) and self.replay.true[node.id] == state:
+        if self.replay and self.replay.problem.is_goal(state) and self.replay.true[node.id] == state:
             self.goal = min(self.goal or node, node, key=self._length_to)
         return node
 
@@ -275,11 +282,6 @@ class TraceRun(Run):
         self.result = Result(reason, "", plan, self.tree.expansions, dict(self.answerer.calls), 0.0, attempted=plan)
         last: Any = goal or self.timeline.events[-1].node
         self._note_in_its_tree(Ended(last, self.result, f"The trace ends here. It has {nodes}, {verdict}."), last)
-
-
-def _gives_structure_late(node: TracedNode, fields: dict[str, Any], now: int) -> bool:
-    """Say whether a line gives a parent, a move or a state that was not there when the node was built."""
-    return any(name in fields and node.figure(name, now - 1) is None for name in ("parent", "move", "state"))
 
 
 def first_blank(trace: Trace) -> TraceNode | None:

@@ -19,7 +19,9 @@ def text_of(*lines):
 
 
 async def test_a_finding_is_counted_listed_and_gone_to(file):
-    async with opened(str(file("mine.jsonl", text_of(HEADER, *LINES)))) as app:
+    async with opened() as app:
+        app.app.folder = file("mine.jsonl", text_of(HEADER, *LINES)).parent
+        await app.type(["o", *"mine.jsonl", "enter"])
         assert "1 finding" in await app.press("home space")
         assert app.shows("Added fine (c→table) below root: P 0.25, value 0.75.")
         assert "0.75!" not in app.text

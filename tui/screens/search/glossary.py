@@ -120,7 +120,7 @@ _MOVES = Page(
 )
 _FRONTIER = Page(
     "Frontier",
-    "What the search could take next, in its own order.",
+    "What the search could take next, in its own order. For a trace, the leaves, in the order that the title says.",
     (
         _MOVE,
         Term("gap", "How far the leaf is from being chosen: the score that it lacks, summed on its path.", OUR_SCORES),

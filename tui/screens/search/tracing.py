@@ -1,6 +1,7 @@
 """The search screen's part for a trace: following its file, its findings, and the keys that do not apply to it."""
 
 import asyncio
+import gc
 from functools import partial
 
 from ....engine.audit.report import Finding
@@ -84,9 +85,11 @@ class Tracing(Part):
                 session.has_news = False
                 await jobs.thread(session.read_on_file)
             while session.is_behind and self.session is session and not jobs.closed:
-                if not self.player.navigator.busy:  # which may be reading the timeline in another thread
+                is_read_elsewhere = self.player.navigator.busy or (session.has_reading and not session.truth.instant)
+                if not is_read_elsewhere:  # by another thread
                     session.take_in(_UPDATES_AT_ONCE)
                 await asyncio.sleep(0.002)
+            gc.collect(1)  # a little after each read, instead of a long wait now and then
             self.player.serve()
         except RewrittenError:
             session.is_outdated = True
