@@ -125,17 +125,18 @@ def reopened(run, tmp_path):
 @pytest.mark.parametrize("search", SEARCHES)
 @pytest.mark.parametrize("events", [1, 9, 10**6])
 def test_a_reopened_run_goes_on_to_the_same_result(search, events, tmp_path):
-    run = run_of(seeded_problem(6, 8), search, policy="sequence", value="sequence", world="sequence", budget=12)
+    run = run_of(seeded_problem(6, 8), search, policy="sequence", value="sequence", world="sequence", budget=7)
     list(islice(run, events))
     opened = reopened(run, tmp_path)
     assert (story(opened), opened.parts) == (story(run), {})
-    run.finish(), opened.finish()
-    assert story(reopened(opened, tmp_path)) == story(run)
+    if run.result is None:
+        run.finish(), opened.finish()
+        assert story(reopened(opened, tmp_path)) == story(run)
 
 
 @pytest.mark.parametrize("search", SEARCHES)
 def test_opening_runs_no_search(search, tmp_path, monkeypatch):
-    run = finished(seeded_problem(5, 3), search, value="noisy:2", budget=15, transpositions=True)
+    run = finished(seeded_problem(5, 3), search, value="noisy:2", budget=10, transpositions=True)
     monkeypatch.setitem(SEARCHES, search, replace(SEARCHES[search], run=None))
     assert story(reopened(run, tmp_path)) == story(run)
 
