@@ -72,7 +72,7 @@ use_git_change_detection = false
 track_dependencies = false
 '''
 ADDED_TO_CONFTEST = """
-import math, os, resource, signal, time
+import math, os, resource, time
 from hypothesis import Phase, settings
 
 # A failure is enough. Finding its smallest example would only take time.
@@ -81,8 +81,6 @@ settings.load_profile("mutants")
 
 def pytest_runtest_setup():
     if "__mutmut_" in os.environ["MUTANT_UNDER_TEST"]:
-        # mutmut's workers ignore Ctrl+C, so a test of it would fail for every mutant.
-        signal.signal(signal.SIGINT, signal.default_int_handler)
         # Each test gets three seconds of CPU time. By the clock, a busy machine would make any mutant look endless.
         _, most = resource.getrlimit(resource.RLIMIT_CPU)
         resource.setrlimit(resource.RLIMIT_CPU, (math.ceil(time.process_time()) + 3, most))

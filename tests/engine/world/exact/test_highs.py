@@ -8,6 +8,15 @@ from blockstep.engine.api import seeded_problem, solve
 from blockstep.engine.errors import PartError
 
 
+@pytest.fixture
+def ctrl_c_interrupts():
+    """A process that was started in the background ignores Ctrl+C, and so do mutmut's workers."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("ctrl_c_interrupts")
 @pytest.mark.parametrize("by_signal", [False, True])
 def test_highs_is_left_even_while_it_makes_no_callback(monkeypatch, by_signal):
     problem, began, released, waited = seeded_problem(200, 0), threading.Event(), threading.Event(), []
@@ -18,7 +27,7 @@ def test_highs_is_left_even_while_it_makes_no_callback(monkeypatch, by_signal):
         began.set()
         if by_signal:
             signal.raise_signal(signal.SIGINT)
-        waited.append(released.wait(5))
+        waited.append(released.wait(10))
 
     monkeypatch.setattr(highspy.Highs, "run", silent_run)
     if by_signal:
