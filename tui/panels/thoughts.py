@@ -73,7 +73,7 @@ def thoughts_moves(session: ThoughtsSession, offset: int, width: int, height: in
     rows = max(1, height - 1 - len(left_out))
     pointed = session.thoughts[session.cursor]
     first = offset or (max(0, candidates.index(pointed) + 1 - rows) if pointed in candidates else 0)
-    lines = [spread([("  the model's line", "dim")], [("votes".rjust(_VOTES_WIDTH) + "  truth        ", "dim")], width)]
+    lines = [spread([("  move, as written", "dim")], [("votes".rjust(_VOTES_WIDTH) + "  truth        ", "dim")], width)]
     for thought in candidates[first : first + rows]:
         label: Line = [("▶ " if thought is pointed else "  ", "primary"), (printable(thought.line), "")]
         fate: Span = ("", "")

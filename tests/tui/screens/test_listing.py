@@ -63,6 +63,9 @@ async def test_a_lost_search_opens_where_it_was_lost_with_the_votes_beside_the_t
         assert app.shows("Pruned, at the log's step 1.")
         assert app.shows(f"▶ {FIRST} pruned 0.003 ✓ good")
         assert app.shows("4 + 9 = 13 (left: 10 13 13) kept 21.001 ∞ dead end")
+        await app.press("H")
+        assert app.shows("20 for each sure")
+        await app.press("escape")
         assert "\x1b" not in await app.press("end")
 
         await app.press("Q down enter")
@@ -73,7 +76,7 @@ async def test_a_lost_search_opens_where_it_was_lost_with_the_votes_beside_the_t
             app.app.clear_notifications()
             assert "replayed from a log, so" in await app.press(key)
         await app.press("c enter")
-        ours = app.app.screen.pair.sessions[1]
+        ours = app.app.stepper.runs.sessions[-1]
         assert (ours.problem.start, ours.settings.value, app.session) == (replay.problem.start, "closeness", replay)
 
 

@@ -8,8 +8,9 @@ from ....engine.search.scores import Listing
 from ...kit.panel import Drawing
 from ...kit.text import Line
 from ...session.session import Session
+from ...session.thoughts_session import ThoughtsSession
 from ...session.trace_session import TraceSession
-from .glossary import BLOCKSWORLD, IMAGINED, OUR_SCORES, RUN, TRACE, Page, Term
+from .glossary import BLOCKSWORLD, GAME_OF_24, IMAGINED, OUR_SCORES, RUN, THOUGHTS, TRACE, Page, Term
 
 _OWN_COLUMN = "A figure of your own search, under the name that it gave."
 
@@ -33,8 +34,10 @@ class Explained(NamedTuple):
 def settings_of(session: Session, colouring: str) -> set[str]:
     """Give the words that a term's `only` may name."""
     settings = {"", colouring}
-    if session.problem.kind == BLOCKSWORLD:
-        settings.add(BLOCKSWORLD)
+    if session.problem.kind in (BLOCKSWORLD, GAME_OF_24):
+        settings.add(session.problem.kind)
+    if isinstance(session, ThoughtsSession):
+        settings.add(THOUGHTS)
     if session.imagined:
         settings.add(IMAGINED)
     if isinstance(session, TraceSession):

@@ -25,6 +25,7 @@ class Page(NamedTuple):
 
 
 TRACE, RUN, BLOCKSWORLD, IMAGINED, OUR_SCORES = "trace", "run", "blocksworld", "imagined", "our scores"
+GAME_OF_24, THOUGHTS = "24", "thoughts"
 
 _MOVE = Term("move, state  move, node  move", "The move, and where there is room, what it leads to.", example="move")
 _TRUE = Term("true", "The exact number of moves from that state to the goal.")
@@ -38,6 +39,11 @@ _OF_A_TRACE = (
     Term("score", "What the traced search ranked by.", TRACE),
 )
 _BOUNDS = Term("–  ≥", "Bounds on the true distance, which is not proven yet.", example="12–15  ≥3")
+_OF_THOUGHTS = (
+    Term("move, as written", "The line that the model wrote.", THOUGHTS, "move"),
+    Term("votes", "The model's: 20 for each sure, 1 for likely and 0.001 for impossible. Higher is better.", THOUGHTS),
+    Term("truth", "A line is good if its path is legal and rightly written, and 24 is still within reach.", THOUGHTS),
+)
 _FIGURES = (
     Term("!", "The value is off by a move or more."),
     Term("·", "In place of a figure: the search has none there yet."),
@@ -66,6 +72,7 @@ _TREE = Page(
         Term("Q", "The mean of their returns. A state d moves from the goal is worth γ^d.", RUN),
         _VALUE,
         *_OF_A_TRACE,
+        *_OF_THOUGHTS,
         _TRUE,
     ),
     (
@@ -101,6 +108,7 @@ _MOVES = Page(
         Term("sum", "The score: the two columns before it, added. Higher is better.", "Gumbel"),
         _VALUE,
         *_OF_A_TRACE,
+        *_OF_THOUGHTS,
         _TRUE,
         Term("optimal  ✓", "Whether the move begins a shortest plan from this node.", example="optimal"),
     ),
@@ -133,6 +141,7 @@ _FRONTIER = Page(
         Term("g", "The moves from the root to this state."),
         _VALUE,
         *_OF_A_TRACE,
+        *_OF_THOUGHTS,
         _TRUE,
     ),
     (
@@ -225,6 +234,7 @@ _WORLD = Page(
             "only watching", "The search uses the simulator. The model is asked only for this panel.", RUN, "watching"
         ),
         Term("searched in", "The search's states are this model's predictions.", IMAGINED),
+        Term("►  ◄", "A number that the model wrote, and that is not really left.", GAME_OF_24, "►6◄"),
         Term("►  ◄  ≠", "A block that the model has misplaced, lost, doubled or invented.", BLOCKSWORLD, "►a◄  ≠"),
         Term("░", "In a small picture, blocks that stand on the same thing in both.", BLOCKSWORLD),
         Term("▒", "Blocks that cannot be compared, because the moves cannot really be made.", BLOCKSWORLD),
