@@ -45,9 +45,9 @@ def _for_run(session: Session) -> list[str]:
     if session.reload_failure:
         errors = ["E", "y"]
     if result and _is_optimal(session, result):
-        return [*errors, "v", "c", "g", "H", "a", "m", "e", "s"]
+        return [*errors, "v", "c", "R", "g", "H", "a", "m", "e", "s"]
     if result:
-        return [*errors, "d", "n", "c", "v", "H", "a", "m", "e", "s"]
+        return [*errors, "d", "n", "c", "v", "R", "H", "a", "m", "e", "s"]
     if session.when == 0:
         return ["p", *errors, "L", "g", "e", "a", "m", "H"]
     return ["p", *errors, *_mistake_key(session), "H", ".", "c", "x", "a", "m", "e", "g", "v"]
