@@ -101,6 +101,10 @@ class Lockstep:
         """The run that stands for the one which the user came from."""
         self.position = 0
         """The expansions shown. One past a run's last shows how it ended."""
+        self._together: list[list[Lane]] = []
+        """The groups of runs that have agreed up to the position `_compared`."""
+        self._compared = 0
+        self._partings: list[Parting] = []
         self.map_only(self.lanes[:MOST_MAPS])
 
     @property
@@ -139,9 +143,9 @@ class Lockstep:
     def map_only(self, lanes: Iterable[Lane]) -> None:
         self.mapped = sorted(lanes, key=lambda lane: lane.number)
         """The runs that have maps."""
-        self._together: list[list[Lane]] = [self.mapped] if len(self.mapped) > 1 else []
-        self._compared: int = 0
-        self._partings: list[Parting] = []
+        self._together = [self.mapped] if len(self.mapped) > 1 else []
+        self._compared = 0
+        self._partings = []
 
     def go(self, position: int) -> None:
         self.position = min(max(position, 0), self.last)

@@ -44,6 +44,8 @@ class Race(Lockstep):
             raise InputError(self.refusals[session.settings.info.title])
 
         super().__init__(sessions)
+        self.racers = sessions
+        """The runs that it began with."""
         self.own = next((lane for lane in self.lanes if lane.run.settings.search == own), self.own)
         favourites = [lane for lane in self.lanes if lane.run.settings.search in (*MAPPED_FIRST, own)]
         self.map_only(favourites or self.mapped)

@@ -7,6 +7,7 @@ import pytest
 from blockstep.engine.api import Options, Reason, Run, Settings, distance, read_problem, seeded_problem, world_from
 from blockstep.tui.panels.comparison.chart import points_of
 from blockstep.tui.panels.comparison.maps import columns_for, costliest_wrong_turn
+from blockstep.tui.panels.comparison.names import label_of
 from blockstep.tui.session.lockstep import Lockstep
 from blockstep.tui.session.race import Race, standing
 from blockstep.tui.session.session import Session
@@ -49,6 +50,12 @@ def test_searches_that_cannot_run_are_named_and_the_others_race():
     assert [lane.run.settings.search for lane in race.mapped] == ["greedy"]
     assert list(race.refusals) == ["Beam", "A*", "MCTS", "Weighted", "DFS"]
     assert "at most 12 blocks" in race.refusals["A*"]
+
+
+def test_a_run_added_to_a_race_is_named_by_what_it_changes():
+    race = Race(session_of(NOISY))
+    added = race.add(session_of(NOISY.with_option("c", 2.0)))
+    assert (label_of(race.own, race), label_of(added, race)) == ("MCTS", "MCTS, c 2.0")
 
 
 def test_a_racer_ends_at_its_share_of_the_nodes():

@@ -4,9 +4,10 @@ from ....engine.wording import printable
 from ...kit.text import Span
 from ...session.lockstep import Lane, Lockstep, distinctions
 from ...session.race import Race
+from ...session.session import Session
 from ..status import short_name
 
-_INKS = ("primary", "warn", "secondary", "accent", "good", "bad")
+_INKS = ("primary", "warn", "secondary", "accent", "good", "bad", "", "dim")
 
 
 def ink_of(lane: Lane) -> str:
@@ -21,7 +22,13 @@ def label_of(lane: Lane, lockstep: Lockstep) -> str:
     """Name a run by the settings in which it differs from the others."""
     differences = distinctions(lane.session, *lockstep.sessions)
     if isinstance(lockstep, Race):
-        shared = distinctions(lane.session, lockstep.sessions[0])
-        differences = [("search", lane.run.settings.info.title), *(each for each in shared if each[0] != "search")]
+        # A run that was added to the race is named by how it differs from the racers.
+        info, racers = lane.run.settings.info, lockstep.racers
+        changes = [] if lane.session in racers else distinctions(lane.session, *_most_alike(lane, racers))
+        differences = [("search", info.title), *(each for each in changes if each[0] != "search")]
     words = [value if name == "search" else f"{name} {short_name(value)}" for name, value in differences]
     return printable(", ".join(words) or lane.run.settings.info.title)
+
+
+def _most_alike(lane: Lane, racers: list[Session]) -> list[Session]:
+    return [each for each in racers if each.settings.search == lane.run.settings.search] or racers

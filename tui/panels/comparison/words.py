@@ -81,6 +81,8 @@ def _verdict(race: Race) -> Line:
 
 
 def _agreement(lockstep: Lockstep) -> Line:
+    if len(lockstep.lanes) == 1:
+        return [("No other search could run.", "")]
     if len(lockstep.mapped) == 1:
         return [("m", "primary bold"), (" gives another run a map.", "")]
     who, first = listed([lane.letter for lane in lockstep.mapped]), lockstep.divergence
