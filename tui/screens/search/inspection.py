@@ -124,5 +124,5 @@ class Inspection(Part):
         self.shell.open(Plots(self.player))
 
     def save(self) -> None:
-        title = "Save the run as .json, or export it as .trace.json, .dot or .csv"
+        title = "Save the run as .json, or export it as .jsonl, .trace.json, .dot or .csv"
         save_as(self.shell, title, "run.json", self.session.save)
