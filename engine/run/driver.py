@@ -27,10 +27,16 @@ lazy from . import first_rules
 RULES = 2
 """The version of the searches' behaviour. Raise it, and add a migration, when a search comes to take other steps."""
 _QUICK_SIZE = 12
-_SECONDS_TO_PLAY = 2.0
-"""How long after its time limit a search that proves bounds may go on, to play the best plan that it has."""
 
 type Pause = Event | EndOfStep | Wanted
+
+
+def seconds_to_play(size: int) -> float:
+    """Say how long after its time limit a search that proves bounds may go on, to play the best plan that it has.
+
+    Both the plan's length and the cost of a move grow with the size.
+    """
+    return max(2.0, (size / 1000) ** 2)
 
 
 def node_limit(size: int) -> int:
@@ -211,7 +217,7 @@ class Run:
         """Record the search's events and answer its requests, until it returns."""
         time_limit = self._time_limit
         if self.settings.info.proves_bounds:
-            time_limit += _SECONDS_TO_PLAY
+            time_limit += seconds_to_play(self.problem.size)
         is_timed = time_limit < math.inf
 
         def check_time() -> None:

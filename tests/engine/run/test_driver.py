@@ -1,8 +1,9 @@
 from itertools import count
 
+import pytest
 from support import SUSSMAN, finished, run_of
 
-from blockstep.engine.api import Options, Reason, Run, Settings, seeded_problem
+from blockstep.engine.api import Options, Reason, Run, Settings, read_problem, seeded_problem
 from blockstep.engine.run import driver
 from blockstep.engine.run.answers import Edits
 
@@ -29,3 +30,12 @@ def test_a_branch_repeats_the_original_until_its_edit():
     before = [[(each.state, each.value) for each in run.tree.nodes[: edited.id]] for run in (original, branch)]
     assert before[0] == before[1]
     assert edited.state not in [node.state for node in branch.tree.expanded]
+
+
+@pytest.mark.parametrize(("blocks", "reason"), [(6, Reason.TIME), (2000, Reason.GOAL)])
+def test_a_larger_problem_gets_longer_to_play_the_exact_plan(monkeypatch, blocks, reason):
+    """The clock stands still, three seconds past the limit."""
+    tower = tuple(f"b{number}" for number in range(blocks))
+    monkeypatch.setattr(Run, "_elapsed", lambda run: 4.0)
+    problem = read_problem(",".join(tower), f"{tower[-1]};{','.join(tower[:-1])}")
+    assert Run(problem, Settings("exact"), time_limit=1).finish().reason is reason
