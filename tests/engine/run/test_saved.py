@@ -168,7 +168,7 @@ def test_a_users_own_events_rule_and_frontier_open_without_their_code(file, tmp_
 
 
 def test_a_branch_of_an_opened_run_is_the_branch_of_the_live_one(tmp_path):
-    run, edits = finished(SUSSMAN, "mcts", value="noisy:1"), Edits({SUSSMAN.start: ("b", "c")})
+    run, edits = finished(SUSSMAN, "mcts", value="noisy:1", simulations=12), Edits({SUSSMAN.start: ("b", "c")})
     branches = [each.branch(edits) for each in (run, reopened(run, tmp_path))]
     for branch in branches:
         branch.finish()
