@@ -33,7 +33,7 @@ class Waste(NamedTuple):
     def __str__(self) -> str:
         kinds = {
             "revisited a state": self.revisits,
-            "were dead ends": self.dead_ends,
+            "led no further": self.dead_ends,
             "were impossible states": self.impossible,
         }
         shares = [f"{number:,} ({number / self.nodes:.0%}) {words}" for words, number in kinds.items()]

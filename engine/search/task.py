@@ -101,6 +101,7 @@ class Reason(StrEnum):
     PART = "a part failed"
     UNSOLVABLE = "unsolvable"
     NO_GOAL = "the trace ends"
+    NO_ANSWER = "no right answer"
     STUCK = "the saved run cannot go on"
 
 

@@ -82,7 +82,7 @@ class LoggedRun(Run):
         loss = find_loss(search)
         assert loss is not None
         self.replay_verdict = printable(f"{loss.cause.capitalize()}, at the log's step {loss.step}. {loss.sentence}")
-        return Outcome(Reason.DEPTH, leader, detail=f"lost at the log's step {loss.step}: {loss.cause}")
+        return Outcome(Reason.NO_ANSWER, leader, detail=f"lost at the log's step {loss.step}: {loss.cause}")
 
     def _expand(self, thought: Thought) -> Expanded:
         node = self.nodes[thought]

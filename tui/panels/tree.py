@@ -92,7 +92,9 @@ def _figures(session: Session, node: Node | None, brief: bool) -> Line:
     if isinstance(session, TraceSession):
         return trace_figures(session, node, 1 if brief else 2)
     roles, truth_width = session.settings.roles, true_width(session.problem, session.imagined)
-    has_visits, has_prior = session.tree.rule and not brief, "policy" in roles and not brief
+    # A user's own search can have a rule for choosing, and yet count no visits.
+    counts_visits = session.tree.rule and (session.settings.info.file is None or session.tree.node.visits > 0)
+    has_visits, has_prior = counts_visits and not brief, "policy" in roles and not brief
     if node is None:
         heading = ""
         if has_visits:

@@ -17,7 +17,7 @@ TRAP = "S:ab a:c b:G"
 TO_A = {"S": [0.9, 0.1]}
 FORCED = Edits(moves={"S": "a"})
 SOLVES, SHORTENS = "the same search solves the problem.", "the same search finds a shorter plan."
-NO_WASTE = "0 (0%) revisited a state, 0 (0%) were dead ends and 0 (0%) were impossible states."
+NO_WASTE = "0 (0%) revisited a state, 0 (0%) led no further and 0 (0%) were impossible states."
 
 
 def blame(*arguments, **keywords):

@@ -25,7 +25,7 @@ def with_moves_from_the_impossible_x(drawing):
 
 def test_waste_in_words():
     assert str(Waste(2000, 1000, 500, 20)) == (
-        "Of 2,000 nodes, 1,000 (50%) revisited a state, 500 (25%) were dead ends and 20 (1%) were impossible states."
+        "Of 2,000 nodes, 1,000 (50%) revisited a state, 500 (25%) led no further and 20 (1%) were impossible states."
     )
 
 
