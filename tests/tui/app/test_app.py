@@ -273,7 +273,7 @@ async def test_a_large_problem_shows_bounds_and_follows_the_moved_block():
         screen = await app.press("space*3")
         bounds = app.session.truth.distance(app.session.problem.start)
         assert bounds.low < bounds.high
-        assert any(f"{app.session.cursor.move[0]}▌" in row.replace(" ", "") for row in screen.splitlines()[2:13])
+        assert any(app.session.cursor.move[0] in row[:15] for row in screen.splitlines()[3:10])
 
 
 async def test_bounds_close_in_the_background():
