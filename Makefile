@@ -12,7 +12,7 @@ run: $(APP)
 	$(BIN)/blockstep
 
 test: $(TOOLS)
-	$(BIN)/pytest -q -n 2
+	$(BIN)/pytest -q -n 2 --dist worksteal
 
 lint: $(TOOLS)
 	$(BIN)/ruff check .

@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from hypothesis import HealthCheck, settings
 from serving import running
@@ -50,6 +52,14 @@ def file(tmp_path):
         return path
 
     return write
+
+
+def pytest_configure():
+    gc.set_threshold(100_000, 10, 10)  # at the usual rate, collecting takes a quarter of the tests' time
+
+
+def pytest_collection_finish():
+    gc.freeze()  # what has been imported stays, so no collection need walk it
 
 
 def pytest_addoption(parser):
