@@ -33,12 +33,13 @@ def _begins(pattern: str) -> Callable[[Path, str], bool]:
 
 
 # Each audit is wrapped in a lambda, so that its module loads only when it is needed.
+SAVED_RUN = Kind("a saved run", _begins(_SAVED_RUN), lambda path: searches.audit_saved_run(path))
 THOUGHTS_LOG = Kind("a Tree of Thoughts log", _begins(_THOUGHTS), lambda path: thoughts.audit_log(path))
 ANSWERS = Kind("a file of answers", _begins(_ANSWERS), lambda path: answers.audit_results(path))
 # The first that fits is taken.
 KINDS = (
     Kind("a trace", _begins(_TRACE), lambda path: searches.audit_trace(path)),
-    Kind("a saved run", _begins(_SAVED_RUN), lambda path: searches.audit_saved_run(path)),
+    SAVED_RUN,
     THOUGHTS_LOG,
     ANSWERS,
     Kind("a Posthoc trace", _begins(_POSTHOC), lambda path: searches.audit_posthoc(path)),
@@ -72,9 +73,14 @@ def audit_for_problem(path: Path, question: answer_files.Question, skipped: list
     return answers.audit_plans(path, question, skipped)
 
 
-def audit(path: Path) -> Report:
-    """Audit a file or a folder of any known kind."""
-    return kind_of(path).audit(path)
+def audit(path: Path, puzzle: str | None = None) -> Report:
+    """Audit a file or a folder of any known kind. `puzzle` is the one that the user named for their saved runs."""
+    kind = kind_of(path)
+    if kind is SAVED_RUN:
+        return searches.audit_saved_run(path, puzzle)
+    if puzzle:
+        raise InputError(f"{path}: --puzzle is only for a saved run, and this is {kind.name}")
+    return kind.audit(path)
 
 
 def _beginning(path: Path) -> str:

@@ -161,9 +161,12 @@ def report_on(trace: Trace, path: Path, place: str = "line") -> Report:
 
 
 @rare_collections()
-def audit_saved_run(path: Path) -> Report:
-    """Check a run as its exported trace would be checked. The run itself knows best how it ended."""
-    run = load_run(path).run
+def audit_saved_run(path: Path, puzzle: str | None = None) -> Report:
+    """Check a run as its exported trace would be checked. The run itself knows best how it ended.
+
+    A run of the user's own puzzle opens only if they name the `puzzle` again.
+    """
+    run = load_run(path, {"puzzle": puzzle} if puzzle else None).run
     lines = trace_lines(run)
     builder = Builder(Trace(), read_header(next(lines)))
     for number, line in enumerate(lines, 2):

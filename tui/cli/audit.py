@@ -13,7 +13,7 @@ from rich.cells import cell_len
 from ...engine.audit.report import Report, Table
 from ...engine.errors import InputError
 from ...engine.wording import printable
-from ..launch.problem_arguments import add_domain
+from ..launch.problem_arguments import add_domain, add_puzzle
 from . import audit_files
 from .output import BAD_INPUT, FAILED, OK, complain
 lazy from . import open_app
@@ -27,6 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--app", action="store_true", help="open the file in the app, to step through what it holds")
     parser.add_argument("--problem", type=Path, metavar="FILE", help="grade files or folders of plans for it")
     add_domain(parser)
+    add_puzzle(parser, "your own puzzle as file.py:name, for a saved run of it")
     parser.add_argument("--csv", type=Path, metavar="FILE", help="also write a row for each search or answer")
     parser.add_argument("--chart", type=Path, metavar="FILE", help="also draw where the answers fail, as .svg or .png")
 
@@ -66,6 +67,7 @@ def _open_app(arguments: Namespace) -> int:
     open_app.add_arguments(parser := ArgumentParser())
     opening = parser.parse_args([])
     opening.files, opening.problem, opening.domain = arguments.files, arguments.problem, arguments.domain
+    opening.puzzle = arguments.puzzle
     return open_app.show(open_app.make_app(opening))
 
 

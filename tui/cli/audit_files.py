@@ -26,7 +26,9 @@ def prepare(arguments: Namespace) -> Callable[[Path], Report]:
     if arguments.problem is None:
         if arguments.domain:
             raise InputError("--domain needs --problem")
-        return audit
+        return lambda path: audit(path, arguments.puzzle)
+    if arguments.puzzle:
+        raise InputError("--puzzle is only for a saved run, and --problem for plans")
     question = load_question(arguments.problem, arguments.domain)
     # These may lie in the folder of plans, and are none of them.
     skipped = [*given, *filter(None, (arguments.csv, arguments.chart))]

@@ -33,13 +33,10 @@ def add_domain(parser: ArgumentParser) -> None:
     )
 
 
-def add_puzzle(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--puzzle",
-        type=checked(checked_kind),
-        metavar="NAME",
-        help="blocksworld (the default), 24, or your own as file.py:name",
-    )
+def add_puzzle(
+    parser: ArgumentParser, about: str = "blocksworld (the default), 24, or your own as file.py:name"
+) -> None:
+    parser.add_argument("--puzzle", type=checked(checked_kind), metavar="NAME", help=about)
 
 
 def add_problem_arguments(parser: ArgumentParser, *, several: bool = False) -> None:

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 
 def test_a_bad_file_does_not_stop_the_rest(cli, file, tmp_path):
@@ -35,3 +36,14 @@ def test_a_finding_fails_and_its_text_stays_text(cli, file):
     assert "line 3, the last, is cut off" in error
     (finding,) = json.loads(cli("audit", path, "--json")[1])["findings"]
     assert (list(finding), finding["node"]) == (["check", "node", "message"], "\x1b[2J")
+
+
+def test_a_run_of_an_own_puzzle_is_audited_once_the_puzzle_is_named(cli, file, tmp_path):
+    saved, jugs = tmp_path / "run.json", f"{Path(__file__).parents[3] / 'examples' / 'jugs.py'}:Jugs"
+    cli("solve", "--puzzle", jugs, "--save", saved)
+    status, _, error = cli("audit", saved)
+    assert (status, "add --puzzle" in error) == (2, True)
+    status, out, _ = cli("audit", saved, "--puzzle", jugs, "--json")
+    assert (status, json.loads(out)["solved"]) == (0, True)
+    status, _, error = cli("audit", file("a.jsonl", '{"blockstep_trace": 1}\n'), "--puzzle", jugs)
+    assert (status, "only for a saved run" in error) == (2, True)
