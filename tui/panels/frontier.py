@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import islice
 
-from ...engine.search.frontier import NEXT, Candidate
+from ...engine.search.frontier import NEXT, Candidate, RootAlone
 from ...engine.search.tree import Node
 from ...engine.wording import printable
 from ..kit.panel import Click, Drawing
@@ -22,6 +22,8 @@ def draw_frontier(
     frontier = session.timeline.frontier_at(session.when)
     # One more than fits is read, to know whether there are more.
     candidates = list(islice(frontier.candidates(session.when), offset, offset + height)) if frontier else []
+    if isinstance(frontier, RootAlone) and not (candidates or offset):
+        return Drawing([[(" The search has not said what is waiting.", "dim")]], "Frontier")
     if frontier is None or not candidates:
         return Drawing([[(" No more." if offset else " Nothing is waiting.", "dim")]], "Frontier")
 

@@ -155,3 +155,20 @@ async def test_random_keys_never_crash(puzzle):
     async with opened(f"--puzzle {shlex.quote(puzzle)} --budget 5", size=(80, 24)) as app:
         await app.type(random.Random(1).choices(keys, k=15))
         assert app.app.return_code is None
+
+
+SILENT_SEARCH = """
+from blockstep.engine.api import END_OF_STEP, Outcome, Reason, Started, expand
+def once(task):
+    root = task.tree.root(task.start)
+    yield Started(root)
+    yield from expand(task, root, {root.state: root})
+    yield END_OF_STEP
+    return Outcome(Reason.BUDGET, root)
+"""
+
+
+async def test_a_search_that_names_no_frontier_is_not_said_to_have_none(file):
+    async with opened(f"--puzzle 24 --search {file('silent.py', SILENT_SEARCH)}:once") as app:
+        await app.press("space")
+        assert app.shows("The search has not said what is waiting.")
