@@ -172,3 +172,9 @@ async def test_a_search_that_names_no_frontier_is_not_said_to_have_none(file):
     async with opened(f"--puzzle 24 --search {file('silent.py', SILENT_SEARCH)}:once") as app:
         await app.press("space")
         assert app.shows("The search has not said what is waiting.")
+
+
+async def test_f_keeps_a_run_that_has_no_family_to_switch():
+    async with opened("--puzzle 24") as app:
+        await app.press("space*2 f")
+        assert (app.session.step, app.shows("This run uses neither")) == (2, True)

@@ -103,6 +103,9 @@ class Setup(Part):
             return
         settings, used = self.session.chosen, self.session.settings
         names = [used.part(role) for role in used.roles] + [used.watch]
+        if "sequence" not in names and "relational" not in names:
+            self.shell.tell("This run uses neither the sequence nor the relational models. m chooses its parts.")
+            return
         old, new = ("sequence", "relational") if "sequence" in names else ("relational", "sequence")
         for role in (*ROLES, "watch"):
             if used.part(role) == old:
