@@ -7,6 +7,7 @@ from ...engine.errors import InputError
 from ...engine.run.driver import Run, node_limit
 from ...engine.run.parts import NO_WATCHER, ROLES
 from ...engine.run.settings import Settings
+from ...engine.run.stored.search import NOT_LOADED, why_not_loaded
 from .lockstep import Lane, Lockstep
 from .session import Session
 
@@ -33,6 +34,9 @@ class Race(Lockstep):
         own = session.settings.search
         sessions = []
         for search in dict.fromkeys([*RACERS, own]):
+            if search.endswith(NOT_LOADED):
+                self.refusals[session.settings.info.title] = why_not_loaded(search)
+                continue
             settings = self.settings
             if search != own:
                 settings = replace(settings, search=search, options=replace(settings.options, own={}))

@@ -133,7 +133,7 @@ async def test_reloading_never_runs_what_only_a_run_file_names(file, tmp_path):
     mark.unlink()
     del SEARCHES[run.settings.search]  # as in a new process
     async with opened(shlex.quote(str(tmp_path / "run.json"))) as app:
-        assert "This run uses no search" in await app.press("y")
+        assert "cannot be searched again" in await app.press("y")
     assert not mark.exists()
 
 
@@ -178,3 +178,18 @@ async def test_f_keeps_a_run_that_has_no_family_to_switch():
     async with opened("--puzzle 24") as app:
         await app.press("space*2 f")
         assert (app.session.step, app.shows("This run uses neither")) == (2, True)
+
+
+async def test_a_run_whose_search_is_not_loaded_is_not_replaced_by_one_that_must_fail(file, tmp_path):
+    search = load_search(f"{file('silent.py', SILENT_SEARCH)}:once")
+    run = Run(read_game("1 2"), Settings(search))
+    run.finish()
+    save_run(tmp_path / "run.json", run)
+    del SEARCHES[search]  # as in a new process
+    async with opened(str(tmp_path / "run.json")) as app:
+        session = app.session
+        for key in "rfymx":
+            app.app.clear_notifications()
+            await app.press(key)
+            assert (app.session is session, app.shows("cannot be searched again")) == (True, True)
+        assert "a part failed" not in await app.press("R")

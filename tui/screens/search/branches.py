@@ -36,7 +36,7 @@ class Branches(Part):
         self._compared: WeakSet[Session] = WeakSet()
 
     def what_if(self) -> None:
-        if self.refuses_to_rerun():
+        if self.refuses_to_rerun() or self.lacks_search():
             return
         listed, cursor = name_of(self.session.decision[0]), name_of(self.session.cursor)
         choices: list[tuple[str, Callable[[], None]]] = [

@@ -1,5 +1,6 @@
 """What the parts of the search screen have in common."""
 
+from ....engine.run.stored.search import NOT_LOADED, why_not_loaded
 from ...session.runs import Runs
 from ...session.session import Session
 from ..shell import Shell
@@ -23,3 +24,11 @@ class Part:
                 " c compares it with a search of ours."
             )
         return self.session.run.is_replay
+
+    def lacks_search(self) -> bool:
+        """If the run on screen was opened without the code of its search, say how to name that."""
+        search = self.session.settings.search
+        is_missing = search.endswith(NOT_LOADED)
+        if is_missing:
+            self.shell.tell(f"This run cannot be searched again: {why_not_loaded(search)}.")
+        return is_missing

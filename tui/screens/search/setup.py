@@ -62,7 +62,7 @@ class Setup(Part):
             self.shell.tell(notice)
 
     def restart(self) -> None:
-        if self.refuses_to_rerun():
+        if self.refuses_to_rerun() or self.lacks_search():
             return
         session = self.session
         fresh = Session(Run(session.problem, session.chosen, edits=session.run.edits), session.chosen, session.truth)
@@ -71,10 +71,12 @@ class Setup(Part):
 
     def reload(self) -> None:
         """Run the user's edited files again, and bring a new run to the step that is on screen."""
+        if self.lacks_search():
+            return
         old = self.session
         files = own_files(old.problem, old.chosen)
         if not files:
-            self.shell.tell("This run uses no search, puzzle, policy, value or world from a file of yours.")
+            self.shell.tell("This run has loaded no search, puzzle, policy, value or world from a file of yours.")
             return
         try:
             self.shell.hook.check_consent(vars(old.chosen) | {"puzzle": old.problem.kind})
@@ -99,7 +101,7 @@ class Setup(Part):
         self.shell.jobs.in_thread(partial(_reloaded, old), use, file_use="open")
 
     def switch_family(self) -> None:
-        if self.refuses_to_rerun():
+        if self.refuses_to_rerun() or self.lacks_search():
             return
         settings, used = self.session.chosen, self.session.settings
         names = [used.part(role) for role in used.roles] + [used.watch]
@@ -122,7 +124,7 @@ class Setup(Part):
             self.shell.ask(search_picker(self.session.problem, self.session.chosen), self._use_settings)
 
     def pick_parts(self) -> None:
-        if not self.refuses_to_rerun():
+        if not (self.refuses_to_rerun() or self.lacks_search()):
             self.shell.ask(part_picker(self.session.problem, self.session.chosen), self._use_settings)
 
     def edit(self) -> None:
