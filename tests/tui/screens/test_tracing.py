@@ -53,3 +53,11 @@ def test_a_posthoc_trace_has_labels_and_exports(cli, file, tmp_path):
     assert "0 -> 1" in cli("export", path, "--format", "dot")[1]
     assert "takes no --value" in cli("shot", path, "--value", "exact")[2]
     assert "is a trace already" in cli("export", path, "-o", tmp_path / "again.jsonl")[2]
+
+
+async def test_s_offers_a_name_that_a_trace_can_be_written_to(file):
+    path = file("mine.jsonl", text_of(HEADER, *LINES))
+    async with opened(str(path)) as app:
+        app.app.folder = path.parent
+        await app.press("s enter")
+    assert len((path.parent / "nodes.csv").read_text().splitlines()) == 1 + 3

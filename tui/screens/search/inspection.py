@@ -124,5 +124,11 @@ class Inspection(Part):
         self.shell.open(Plots(self.player))
 
     def save(self) -> None:
-        title = "Save the run as .json, or export it as .jsonl, .trace.json, .dot or .csv"
-        save_as(self.shell, title, "run.json", self.session.save)
+        run = self.session.run
+        if run.is_trace:
+            title, name = "Export the trace as .csv, .dot or .trace.json", "nodes.csv"
+        elif run.is_replay:
+            title, name = "Export the search as .csv, .dot, .jsonl or .trace.json", "nodes.csv"
+        else:
+            title, name = "Save the run as .json, or export it as .jsonl, .trace.json, .dot or .csv", "run.json"
+        save_as(self.shell, title, name, self.session.save)
