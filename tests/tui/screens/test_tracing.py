@@ -61,3 +61,11 @@ async def test_s_offers_a_name_that_a_trace_can_be_written_to(file):
         app.app.folder = path.parent
         await app.press("s enter")
     assert len((path.parent / "nodes.csv").read_text().splitlines()) == 1 + 3
+
+
+async def test_the_plots_show_a_trace_s_visits_and_say_why_not_its_rewards(file):
+    visit = {"node": "fine", "n": 1, "q": 0.75}
+    async with opened(str(file("mine.jsonl", text_of(HEADER, *LINES[:2], visit, {"step": True})))) as app:
+        await app.press("l")
+        assert app.shows("does not call its values distances")
+        assert (app.shows("The root's moves · visits N"), app.shows("c→table ✓")) == (True, True)

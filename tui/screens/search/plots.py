@@ -12,6 +12,7 @@ from textual.binding import BindingType
 from textual.containers import Horizontal
 
 from ....engine.search.tree import Node
+from ....engine.wording import count
 from ...kit.panel import Drawing
 from ...kit.plot import LOOKS, Series, draw_plot, evenly
 from ...kit.view import HELP, QUIT, View, key
@@ -20,6 +21,8 @@ from ...panels.figures import FAR_OFF
 from ...panels.world import note
 from ...session.navigator import END, Target
 from ...session.player import Player
+from ...session.thoughts_session import ThoughtsSession
+from ...session.trace_session import TraceSession
 
 _MOST_DOTS, _MOST_MOVES = 1500, 4
 
@@ -51,7 +54,9 @@ class Plots(View[None]):
         yield self.key_bar()
 
     def on_mount(self) -> None:
-        self.query_one("#root").display = self.session.tree.rule is not None
+        session = self.session
+        traces_visits = isinstance(session, TraceSession) and {"n", "q"} <= set(session.run.fields)
+        self.query_one("#root").display = traces_visits or session.tree.rule is not None
         self.session.wants_review = True
         self.player.serve()
 
@@ -64,7 +69,7 @@ class Plots(View[None]):
         nodes = [review.valued[index] for index in evenly(seen, _MOST_DOTS)]
         points = [(float(review.distances[node.id]), node.value) for node in nodes]
         if not points:
-            return note("No state has a value and a proven distance yet.", width, height, title=title)
+            return note(self._why_no_values(), width, height, title=title)
         low, high = min(x for x, _ in points), max(x for x, _ in points)
         perfect = [(x, x) for x in (low + (high - low) * part / width for part in range(0, width + 1, 2))]
         series = [
@@ -72,9 +77,17 @@ class Plots(View[None]):
             Series("near", [(x, y) for x, y in points if abs(y - x) < FAR_OFF], "●", "primary", "dots"),
             Series("off by 1+", [(x, y) for x, y in points if abs(y - x) >= FAR_OFF], "■", "warn", "dots"),
         ]
-        sample = f"{len(nodes):,} of {seen:,}" if len(nodes) < seen else f"{seen:,}"
-        subtitle = f"{sample} nodes · mean error {fmean(abs(y - x) for x, y in points):.2f}"
+        sample = f"{len(nodes):,} of {seen:,} nodes" if len(nodes) < seen else count(seen, "node")
+        subtitle = f"{sample} · mean error {fmean(abs(y - x) for x, y in points):.2f}"
         return Drawing(draw_plot(series, width, height, "true distance"), title, subtitle)
+
+    def _why_no_values(self) -> str:
+        session = self.session
+        if isinstance(session, ThoughtsSession):
+            return "The log's values are votes, so they cannot be held up to a distance."
+        if isinstance(session, TraceSession) and session.run.trace.header.values != "distance":
+            return "The trace does not call its values distances, so they are not held up to one."
+        return "No state has both a finite value and a proven, finite distance yet."
 
     def _draw_progress(self, width: int, height: int) -> Drawing:
         session, records = self.session, self.session.review.records
