@@ -83,6 +83,8 @@ def _how_far(run: Run, moves: list[Move]) -> str:
 
 def _why_not_further(run: Run, truth: Truth, node: Node) -> str:
     distance = truth.distance(node.state)
+    if run.problem.is_goal(node.state) and run.is_replay:
+        return "That state is the goal, but no right answer followed."
     if run.problem.is_goal(node.state):
         return "That state is the goal, but the search ended without taking it."
 

@@ -23,6 +23,8 @@ def draw_world(session: Session, width: int, height: int) -> Drawing:
         return note("No world model is watching. Press m to choose one.", width, height)
     model = session.settings.world if session.imagined else session.settings.watch
     source = f"{short_name(model)}, {'searched in' if session.imagined else 'only watching'}"
+    if session.run.is_replay:
+        source = "as written in the file"
     if node.parent:
         move = node.move
         predicted = node.state if session.imagined else session.watcher.prediction(node.parent.state, move)

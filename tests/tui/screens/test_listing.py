@@ -130,3 +130,14 @@ async def test_random_keys_never_crash(log, is_log):
     async with opened(shlex.quote(str(log)) if is_log else RESULTS, size=(80, 24)) as app:
         await app.type(random.Random(3).choices(keys, k=20))
         assert app.app.return_code is None
+
+
+async def test_a_logged_search_is_described_in_its_own_terms(file):
+    path = file("log.json", json.dumps([record(1, [FIRST], [SECOND], [THIRD], ["Answer: 4 * 6 = 24"])]))
+    async with opened(str(path)) as app:
+        assert "saved:" not in await app.press("enter")
+        await app.press("d")
+        assert app.shows("That state is the goal, but no right answer followed.")
+        await app.press("esc l")
+        assert app.shows("The log's values are votes")
+        assert "A · Tree of Thoughts" in await app.press("esc c enter")

@@ -5,6 +5,7 @@ from ...kit.text import Span
 from ...session.lockstep import Lane, Lockstep, distinctions
 from ...session.race import Race
 from ...session.session import Session
+from ...session.thoughts_session import ThoughtsSession
 from ..status import short_name
 
 _INKS = ("primary", "warn", "secondary", "accent", "good", "bad", "", "dim")
@@ -20,6 +21,8 @@ def letter_of(lane: Lane) -> Span:
 
 def label_of(lane: Lane, lockstep: Lockstep) -> str:
     """Name a run by the settings in which it differs from the others."""
+    if isinstance(lane.session, ThoughtsSession):
+        return "Tree of Thoughts"
     differences = distinctions(lane.session, *lockstep.sessions)
     if isinstance(lockstep, Race):
         # A run that was added to the race is named by how it differs from the racers.
