@@ -15,7 +15,7 @@ from ..map.drawing import Scale, draw_legend, draw_map, scale_of
 from ..map.marks import PRUNED
 from .names import label_of
 
-PARTING, WRONG_TURN = "≠!"
+PARTING, WRONG_TURN = "Λ!"
 _BORDER = 2
 _TITLE_MARGIN = 4
 _MOST_NODES_SEARCHED = 150

@@ -30,7 +30,7 @@ class Colouring(NamedTuple):
 UNKNOWN = Shade("grey", "?", "unknown", "?")
 NOT_ASKED = Shade("grey", "·", "none")
 IMPOSSIBLE = Shade("violet", "╳", "impossible", "╳")
-LOST = Shade("plum", "░", "dead end", "∞")
+LOST = Shade("plum", "∞", "dead end", "∞")
 WASTES = (
     Shade("green", "█", "0"),
     Shade("yellow", "▓", "1", "+1"),

@@ -65,7 +65,7 @@ class Comparison(View[Session | None]):
     ]
     LEGEND = (
         ("maps", "Down is depth, and a bar is as wide as the expansions at and below it. All share one scale."),
-        ("≠", "On the timeline, and highlighted in a map: runs that had agreed expand different states here."),
+        ("Λ", "On the timeline, and highlighted in a map: runs that had agreed expand different states here."),
         ("!", "The costliest wrong turn: of the moves that leave every shortest plan, the one with the most below it."),
         ("astray", "The expansions of nodes that lie on no shortest plan."),
         ("chart", "The true distance of the nearest state expanded so far. A verified plan brings it to 0."),
