@@ -113,6 +113,8 @@ class Evaluated(Event):
         return self.nodes
 
     def describe(self, when: int) -> str:
+        if not self.nodes:
+            return "The value had no state to score."
         best = min(self.nodes, key=lambda node: node.value)
         if best.value == math.inf:
             return f"The value cannot score {name_of(best)}, which makes it a dead end."

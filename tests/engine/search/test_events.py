@@ -36,6 +36,11 @@ def test_an_evaluation_names_the_best_state():
     ]
 
 
+def test_an_evaluation_of_no_children_can_be_described():
+    root = searched("S:G", "astar").tree.nodes[0]
+    assert Evaluated(root, []).describe(0) == "The value had no state to score."
+
+
 def test_an_event_touches_the_nodes_that_it_had_at_its_time():
     def touched(search, kind):
         run = searched("S:aG", search)
