@@ -149,7 +149,6 @@ def _supervise(function: Function, option_names: Sequence[str], task: Task) -> S
 def _relay(search: Generator[Any, Any, Any], task: Task) -> Steps[Outcome]:
     """Pass the search's messages on, checking each, and end it if it overruns its budget."""
     tree = task.tree
-    checked_kinds: set[type] = set()
     latest: Node | None = None
     size, idle = 0, 0
     answer = None
@@ -167,9 +166,7 @@ def _relay(search: Generator[Any, Any, Any], task: Task) -> Steps[Outcome]:
         if isinstance(message, Event):
             if not isinstance(message.node, Node):
                 raise _fault(search, f"yielded an event about {repr(message.node)[:40]}, not a node")
-            if type(message) not in checked_kinds:
-                _check_event(search, message, tree.now)
-                checked_kinds.add(type(message))
+            _check_event(search, message, tree.now)
             latest = message.node
 
         idle = idle + 1 if len(tree.nodes) == size else 0
@@ -185,7 +182,7 @@ def _relay(search: Generator[Any, Any, Any], task: Task) -> Steps[Outcome]:
 
 
 def _check_event(search: Generator[Any, Any, Any], event: Event, when: int) -> None:
-    """Try a new kind of event now, so that its faults end the run and not the screen."""
+    """Try an event's sentence now, so that its faults end the run and not the screen."""
     if not isinstance(getattr(event, "phase", None), Phase) or type(event).describe is Event.describe:
         raise _fault(search, f"yielded {type(event).__name__}, which needs a `phase` and a `describe`")
     event.describe(when)

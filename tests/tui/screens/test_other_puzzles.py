@@ -193,3 +193,24 @@ async def test_a_run_whose_search_is_not_loaded_is_not_replaced_by_one_that_must
             await app.press(key)
             assert (app.session is session, app.shows("cannot be searched again")) == (True, True)
         assert "a part failed" not in await app.press("R")
+
+
+LATE_FAULT = """
+from blockstep.engine.api import Event, Outcome, Phase, Reason, Started, expand
+class Ratio(Event):
+    phase = Phase.SELECT
+    def describe(self, when): return str(1 / (1 - self.node.depth))
+def walk(task):
+    root = task.tree.root(task.start)
+    yield Started(root)
+    yield Ratio(root)
+    yield from expand(task, root, {root.state: root})
+    yield Ratio(root.children[0])
+    return Outcome(Reason.BUDGET, root)
+"""
+
+
+async def test_a_fault_in_a_later_event_s_sentence_ends_the_run_and_not_the_app(file):
+    async with opened(f"--puzzle 24 --search {file('late.py', LATE_FAULT)}:walk") as app:
+        await app.press(".*4")
+        assert app.shows("ZeroDivisionError: division by zero (late.py, line 5)")
