@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..collector import rare_collections
 from ..traces.builder import Builder
+from ..traces.lines import update_from
 from ..traces.posthoc import load_posthoc
 from ..traces.reader import load_trace
 from ..traces.record import Trace, TraceNode
@@ -170,7 +171,7 @@ def audit_saved_run(path: Path, puzzle: str | None = None) -> Report:
     lines = trace_lines(run)
     builder = Builder(Trace(), read_header(next(lines)))
     for number, line in enumerate(lines, 2):
-        builder.add(line, number)
+        builder.add(update_from(line), number)
     audit = SearchAudit(builder.trace)
     item, verdict = audit.item(path)
 

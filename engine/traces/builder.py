@@ -1,18 +1,18 @@
-"""Checking a trace's lines, once they have been parsed, and adding them to the record."""
+"""Adding a trace's lines to the record, and checking that they make a tree."""
 
 import math
 from typing import Any
 
+from msgspec import UNSET
+
 from ..errors import InputError
-from .record import Header, Link, Trace, TraceNode
-from .spelling import Spelling, brief, label
+from .record import Header, Link, Trace, TraceNode, Update
+from .spelling import Spelling, brief
 
 MAX_NODES = 1_000_000
 MAX_DEPTH = 100_000
-_NAME_TYPES = (str, int, float)
-_FIGURES = ("prior", "value", "n", "q", "score")
+_NAME_TYPES = frozenset((str, int, float))
 _NO_PARENT = (-1, "")
-_MOST_VISITS = 2**53
 
 
 class Builder:
@@ -25,29 +25,19 @@ class Builder:
         """The latest parent of each node that has had several."""
         self._has_skipped = False
 
-    def add(self, written: Any, line: int) -> None:
-        """Add one line after the header. It may keep `written`, and change it."""
-        if type(written) is not dict:
-            raise InputError(f"{brief(written)} is not a JSON object")
-        name = written.pop("node", None)
-        node = self.trace.by_name.get(name) if type(name) in _NAME_TYPES else None
-
-        # Most lines of a Monte Carlo search are backups, so they take a short way.
-        if node and len(written) == 2:
-            n, q = written.get("n"), written.get("q")
-            if type(n) is int and type(q) is float and 0 <= n < _MOST_VISITS:
-                node.n, node.q = n, q
-                self.trace.updates.append((node, written, line))
-                return
-
+    def add(self, update: Update, line: int) -> None:
+        """Add one line after the header. It may keep `update`, and change it."""
+        update.line = line
+        name = update.node
         if name is not None:
-            self._update(node or self._new_node(name, written, line), written, line)
-        elif "blockstep_trace" in written:
+            node = self.trace.by_name.get(name) if type(name) in _NAME_TYPES else None
+            self._update(node or self._new_node(name, update), update)
+        elif update.blockstep_trace is not UNSET:
             raise InputError("a second header; a file holds one trace, so start a new file for each search")
-        elif "step" not in written and not self._has_skipped:
+        elif update.step is UNSET and not self._has_skipped:
             self._has_skipped = True
             self.trace.notices.append(f'line {line:,} has neither "node" nor "step"; such lines are left out')
-        if written.get("step"):
+        if update.step:
             self._end_step()
 
     def _end_step(self) -> None:
@@ -55,50 +45,61 @@ class Builder:
         if so_far > (ends[-1] if ends else 0):
             ends.append(so_far)
 
-    def _new_node(self, name: Any, written: dict[str, Any], line: int) -> TraceNode:
+    def _new_node(self, name: Any, update: Update) -> TraceNode:
         if type(name) not in _NAME_TYPES or (type(name) is float and not math.isfinite(name)):
             raise InputError(f'"node" is {brief(name)}, but must be a string or a number')
         trace = self.trace
         if len(trace.nodes) == MAX_NODES:
             raise InputError(f"the trace has more than the limit of {MAX_NODES:,} nodes")
-        if not trace.nodes and written.get("parent") == name:  # some programs make the root its own parent
-            del written["parent"]
-        node = trace.by_name[name] = TraceNode(len(trace.nodes), name, line, None, 0)
+        if not trace.nodes and update.parent == name:  # some programs make the root its own parent
+            update.parent = None
+        node = trace.by_name[name] = TraceNode(len(trace.nodes), name, update.line, None, 0, [])
         trace.nodes.append(node)
         return node
 
-    def _update(self, node: TraceNode, written: dict[str, Any], line: int) -> None:
-        fields: dict[str, Any] = {}
-        parent = self._find_parent(written.get("parent"))
-        if parent:
-            fields["parent"] = parent
-            if node.parent is None and not node.children and parent.index < node.index:
-                self._attach(node, parent)
-        if (move := written.get("move")) is not None and (parent or node.parent):  # a root's move means nothing
-            fields["move"] = move = self._spelling.move(move)
+    def _update(self, node: TraceNode, update: Update) -> None:
+        update.node = node
+        if update.parent is not None or update.move is not None:
+            self._read_edge(node, update)
+        if update.state is not None:
+            update.state = self._spelling.state(update.state)
+            if node.state is None:
+                node.state = update.state
+
+        # A loop over the fields' names would be shorter, but takes several times as long.
+        if update.prior is not None:
+            node.prior = update.prior
+        if update.value is not None:
+            node.value = update.value
+        if update.n is not None:
+            node.n = update.n
+        if update.q is not None:
+            node.q = update.q
+        if update.score is not None:
+            node.score = update.score
+        if update.pruned is not None:
+            node.pruned = update.pruned
+        if update.text is not None:
+            node.text = update.text
+
+        updates = self.trace.updates
+        number = len(updates)
+        updates.append(update)  # first, so that a reader on another thread never finds a number without its update
+        node.updates.append(number)
+
+    def _read_edge(self, node: TraceNode, update: Update) -> None:
+        parent = update.parent = self._find_parent(update.parent)
+        if parent and node.parent is None and not node.children and parent.index < node.index:
+            self._attach(node, parent)
+        if parent is None and node.parent is None:
+            update.move = None  # a root's move means nothing
+        if update.move is not None:
+            update.move = self._spelling.move(update.move)
             if node.move is None and parent in (None, node.parent):
-                node.move = move
+                node.move = update.move
         if parent and parent is not self._parent_of.get(node, node.parent):
             self._parent_of[node] = parent
-            self.trace.links.append(Link(node, parent, fields.get("move"), line))
-
-        for key, given in written.items():
-            if given is None:
-                continue
-            if key in _FIGURES:
-                fields[key] = figure = given if type(given) is float else _figure(key, given)
-                setattr(node, key, figure)
-            elif key == "state":
-                fields[key] = state = self._spelling.state(given)
-                if node.state is None:
-                    node.state = state
-            elif key == "pruned":
-                if given not in (True, False):
-                    raise InputError(f'"pruned" is {brief(given)}, but must be true or false')
-                fields[key] = node.pruned = bool(given)
-            elif key == "text":
-                fields[key] = node.text = str(label(given))
-        self.trace.updates.append((node, fields, line))
+            self.trace.links.append(Link(node, parent, update.move, update.line))
 
     def _find_parent(self, name: Any) -> TraceNode | None:
         if name is None:
@@ -121,14 +122,3 @@ class Builder:
             if self._last_expanded:
                 self.trace.expansions.append(len(self.trace.updates))
             self._last_expanded = parent
-
-
-def _figure(key: str, given: Any) -> float:
-    """Read a number. It may be in quotes, as "NaN" and "Infinity" must be in most languages."""
-    try:
-        if isinstance(given, bool):
-            raise TypeError
-        figure = float(given)
-    except TypeError, ValueError, OverflowError:
-        raise InputError(f'"{key}" is {brief(given)}, but must be a number') from None
-    return int(figure) if key == "n" and figure.is_integer() else figure

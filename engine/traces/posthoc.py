@@ -11,8 +11,9 @@ from ..errors import InputError
 from ..formats.files import read_text
 from ..formats.problem_file import naming
 from .builder import Builder
+from .lines import update_from
 from .reader import MAX_TRACE_BYTES
-from .record import Header, Trace
+from .record import Header, Trace, Update
 
 MAX_YAML_BYTES = 8 * 2**20
 _MOST_YAML_NESTING = 100
@@ -73,11 +74,11 @@ def _add_event(builder: Builder, event: Any, number: int) -> None:
         return
     kind = event.get("type")
     if kind in ("expanding", "expand"):
-        builder.add({"step": True}, number)
+        builder.add(Update(step=True), number)
     if parent == name:
         parent = None
     if parent is not None and parent not in builder.trace.by_name:
-        builder.add({"node": parent}, number)
+        builder.add(Update(node=parent), number)
 
     line: dict[str, Any] = {"node": name, "parent": parent}
     for theirs, ours in _OUR_FIELDS.items():
@@ -86,7 +87,7 @@ def _add_event(builder: Builder, event: Any, number: int) -> None:
             line[ours] = given
     if isinstance(kind, str):
         line["text"] = kind
-    builder.add(line, number)
+    builder.add(update_from(line), number)
 
 
 def _name(given: Any) -> str | None:

@@ -3,12 +3,12 @@
 import codecs
 import json
 from pathlib import Path
-from typing import Any
 
 from ..collector import rare_collections
 from ..errors import InputError
 from ..formats.problem_file import naming
 from .builder import Builder
+from .lines import parse, read_update
 from .record import Trace
 from .spelling import read_header
 
@@ -88,17 +88,17 @@ class TraceReader:
         return self._decoder.decode(data)
 
     def _add_lines(self, lines: list[str]) -> None:
-        for line, written in zip(lines, _parse_together(lines), strict=True):
+        for line in lines:
             self._lines_read += 1
+            if not line or line.isspace():
+                continue
             try:
-                if written is None or len(line) > MAX_LINE:
-                    if not line.strip():
-                        continue
-                    written = _parse(line)
+                if len(line) > MAX_LINE:
+                    raise InputError(_TOO_LONG)
                 if self._builder:
-                    self._builder.add(written, self._lines_read)
+                    self._builder.add(read_update(line), self._lines_read)
                 else:
-                    self._builder = Builder(self.trace, read_header(written))
+                    self._builder = Builder(self.trace, read_header(parse(line)))
             except InputError as error:
                 raise InputError(f"line {self._lines_read:,}: {error}") from None
             except RecursionError:
@@ -124,26 +124,6 @@ def load_trace(path: Path) -> Trace:
 def _check_size(size: int) -> None:
     if size > MAX_TRACE_BYTES:
         raise InputError(f"the trace is larger than the limit of {MAX_TRACE_BYTES // 2**20} MB")
-
-
-def _parse_together(lines: list[str]) -> list[Any]:
-    """Parse many lines in one call, which is much quicker. If that fails, each is None, to be parsed on its own."""
-    try:
-        parsed: list[Any] = json.loads("[" + ",\n".join(lines) + "]")
-    except ValueError, RecursionError:
-        return [None] * len(lines)
-    return parsed if len(parsed) == len(lines) else [None] * len(lines)
-
-
-def _parse(line: str) -> Any:
-    if len(line) > MAX_LINE:
-        raise InputError(_TOO_LONG)
-    try:
-        return json.loads(line)
-    except json.JSONDecodeError as error:
-        raise InputError(f"it is not JSON ({error.msg.removesuffix(' at')} at column {error.pos + 1})") from None
-    except ValueError:
-        raise InputError("it has a number with too many digits") from None
 
 
 def _breaks_off(line: str) -> bool:

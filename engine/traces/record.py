@@ -2,11 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
+
+import msgspec
 
 from ..puzzle.protocol import Move, Puzzle, State
 
 type Name = str | int | float
+
+FIGURES = ("prior", "value", "n", "q", "score")
+_MOST_VISITS = 2**53
 
 
 class Label(str):
@@ -39,6 +44,8 @@ class TraceNode:
     parent: TraceNode | None
     """The first that it was given. Later ones are in `Trace.links`."""
     depth: int
+    updates: list[int]
+    """The places in `Trace.updates` of the lines about it. The first is its birth."""
     children: Sequence[TraceNode] = ()
     move: Move | None = None
     """The move from `parent`."""
@@ -60,11 +67,29 @@ class TraceNode:
             node = node.parent
 
 
-type Update = tuple[TraceNode, dict[str, Any], int]
-"""A node, the fields that one line gave it, and the line's number. A node's first update is its birth.
+class Update(msgspec.Struct, gc=False):
+    """What one line says. A field that it does not give is None.
 
-The fields are checked, and none is None. `parent` is a TraceNode, and `state` and `move` have been read.
-"""
+    A trace may have millions, so the garbage collector ignores them. Nothing that one holds may lead back to it.
+    """
+
+    node: Any = None
+    """A name. The builder replaces it with the TraceNode, and does the same to `parent`."""
+    parent: Any = None
+    move: Any = None
+    """As it was written. The builder replaces it with the puzzle's own form, and does the same to `state`."""
+    state: Any = None
+    prior: float | None = None
+    value: float | None = None
+    n: Annotated[int, msgspec.Meta(ge=0, lt=_MOST_VISITS)] | float | None = None
+    q: float | None = None
+    score: float | None = None
+    pruned: bool | None = None
+    text: str | None = None
+    step: Any = msgspec.UNSET
+    blockstep_trace: Any = msgspec.UNSET
+    line: int = 0
+    """The line's number, which the builder sets."""
 
 
 class Link(NamedTuple):

@@ -3,13 +3,12 @@
 import math
 from collections.abc import Iterable, Iterator
 
-from ...traces.record import Trace, TraceNode
+from ...traces.record import FIGURES, Trace, TraceNode
 from ...traces.replay import Replay
 from ...wording import count
 from ..report import Finding
 from .wording import figure, finding, named
 
-_FIGURES = frozenset(("prior", "value", "n", "q", "score"))
 _SLACK_IN_SUM = 0.01
 """Enough for priors that were computed in 16 bits."""
 _SINGLE_PRECISION = 1e-6
@@ -35,16 +34,18 @@ def rounding_error(figures: Iterable[float]) -> float:
 def check_numbers(trace: Trace) -> Iterator[Finding]:
     visited = set()
     places = []
-    for node, fields, line in trace.updates:
-        if fields.get("n"):
+    for update in trace.updates:
+        node = update.node
+        if update.n:
             visited.add(node)
-        for key, given in fields.items():
-            if given == given or key not in _FIGURES:  # only NaN differs from itself
+        for key in FIGURES:
+            given = getattr(update, key)
+            if given == given:  # only NaN differs from itself
                 continue
             is_empty_mean = key == "q" and node.n is not None and node not in visited
             is_dropped = node.pruned and not node.children and not node.n
             if not is_empty_mean and not is_dropped:
-                places.append((node, key, line))
+                places.append((node, key, update.line))
     if places:
         node, key, line = places[0]
         message = f"The {key} of {named(node)} is NaN. It spoils every sum, and every comparison with it is false."
@@ -99,6 +100,7 @@ def _has_every_move(parent: TraceNode, priors: int, replay: Replay) -> bool:
 def _half_rewritten(trace: Trace) -> Iterator[TraceNode]:
     """Yield the parents whose priors were being written again when the file ended in the middle of a step."""
     if trace.marked_steps:
-        for node, fields, line in trace.updates[trace.marked_steps[-1] :]:
-            if node.parent and "prior" in fields and line != node.line:
+        for update in trace.updates[trace.marked_steps[-1] :]:
+            node = update.node
+            if node.parent and update.prior is not None and update.line != node.line:
                 yield node.parent

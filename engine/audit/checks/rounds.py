@@ -38,14 +38,17 @@ def rounds_of(trace: Trace) -> Rounds:
     ends = trace.marked_steps or list(_ends_of_simulations(trace))
     for start, end in pairwise([0, *ends, len(trace.updates)]):
         changes: Round = {}
-        for node, fields, line in trace.updates[start:end]:
-            if "n" not in fields and "q" not in fields:
+        for update in trace.updates[start:end]:
+            if update.n is None and update.q is None:
                 continue
-            n, q = before = latest.get(node, (0, None))
+            node = update.node
+            n_before, q_before = latest.get(node, (0, None))
+            n = n_before if update.n is None else update.n
+            q = q_before if update.q is None else update.q
+            latest[node] = n, q
             if earlier := changes.get(node):
-                before = earlier.n_before, earlier.q_before
-            now = latest[node] = fields.get("n", n), fields.get("q", q)
-            changes[node] = Change(node, *before, *now, line)
+                n_before, q_before = earlier.n_before, earlier.q_before
+            changes[node] = Change(node, n_before, q_before, n, q, update.line)
         rounds.append(changes)
     whole = [changes for changes in rounds[:-1] if changes]
     every = [changes for changes in rounds if changes]
@@ -55,7 +58,7 @@ def rounds_of(trace: Trace) -> Rounds:
 
 def _ends_of_simulations(trace: Trace) -> Iterator[int]:
     """Without marked steps, cut where a backup has reached the top of the tree, or before it sets out from there."""
-    visits = [(place, node) for place, (node, fields, _) in enumerate(trace.updates) if fields.get("n")]
+    visits = [(place, update.node) for place, update in enumerate(trace.updates) if update.n]
     if not visits:
         return
     pairs = list(pairwise(visits))

@@ -71,13 +71,14 @@ def check_changed_states(trace: Trace) -> Iterator[Finding]:
     """A node is one state. In a model, or with labels, a second try at the same move may well differ."""
     if trace.header.world_is_model or trace.header.problem is None:
         return
-    for node, fields, line in trace.updates:
-        if "state" in fields and fields["state"] != node.state:
+    for update in trace.updates:
+        node = update.node
+        if update.state is not None and update.state != node.state:
             message = (
                 f"The state of {named(node)} was {trace.show_state(node.state)}, and becomes "
-                f"{trace.show_state(fields['state'])}. Do two nodes share a name, or was a state changed in place?"
+                f"{trace.show_state(update.state)}. Do two nodes share a name, or was a state changed in place?"
             )
-            yield finding("changed state", node, line, message)
+            yield finding("changed state", node, update.line, message)
             return
 
 

@@ -3,16 +3,19 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, cast
+from operator import attrgetter
+from typing import Any
 
 from ...run.result import Finished
 from ...search.events import Event, Phase, Started
 from ...wording import count, printable
+from ..record import TraceNode
 from .nodes import TracedNode
 
 HEADINGS = frozendict(prior="P", value="value", n="N", q="Q", score="score")
 """The trace's figures, and what the screen calls each."""
 _LONGEST_TEXT = 80
+_DEPTH = attrgetter("depth")
 
 
 def spell_figure(figure: float) -> str:
@@ -64,15 +67,25 @@ class Written(Event):
     """Lines about these nodes. Each kind of line has its subclass."""
 
     node: TracedNode
-    nodes: dict[TracedNode, None] = field(default_factory=dict)
+    when: int
+    every_node: list[TracedNode] = field(repr=False, compare=False)
+    """The run's nodes, by id."""
+
+    @staticmethod
+    def focus(sources: list[TraceNode]) -> TraceNode:
+        """Choose the event's node, given the node of each of its lines."""
+        return sources[0]
+
+    @property
+    def nodes(self) -> list[TracedNode]:
+        """The nodes that the lines are about, each once."""
+        ids = dict.fromkeys(update.node.index for update in self.node.schedule.updates_at(self.when))
+        return [self.every_node[id] for id in ids]
 
     @property
     def chose_move(self) -> bool:  # type: ignore[override]
         """In a search that counts visits, the siblings' figures say more than those of a node's new children."""
         return self.node.source.n is not None
-
-    def include(self, node: TracedNode) -> None:
-        self.nodes[node] = None
 
     def touched(self, when: int) -> Iterator[TracedNode]:
         return iter(self.nodes)
@@ -88,15 +101,17 @@ class Written(Event):
 class Added(Written):
     """Children were added to one node. The event's node is their parent, or the child if there is only one."""
 
+    __slots__ = ()
     phase = Phase.EXPAND
 
-    def include(self, node: TracedNode) -> None:
-        self.nodes[node] = None
-        if len(self.nodes) > 1:
-            self.node = cast(TracedNode, node.parent)
+    @staticmethod
+    def focus(sources: list[TraceNode]) -> TraceNode:
+        first = sources[0]
+        assert first.parent is not None
+        return first if len(set(sources)) == 1 else first.parent
 
     def describe(self, when: int) -> str:
-        parent: Any = next(iter(self.nodes)).parent
+        parent: Any = self.nodes[0].parent
         if len(self.nodes) == 1:
             return _with_figures(f"Added {called(self.node)} below {parent.name}", self.node, when)
         added = f"Added {len(self.nodes):,} children below {called(parent)}"
@@ -110,6 +125,7 @@ class Added(Written):
 
 
 class Rated(Written):
+    __slots__ = ()
     phase = Phase.EVALUATE
 
     def describe(self, when: int) -> str:
@@ -119,18 +135,19 @@ class Rated(Written):
 class Counted(Written):
     """Visits or backed-up values were given. The event's node is the deepest that got any."""
 
+    __slots__ = ()
     phase = Phase.BACK_UP
 
-    def include(self, node: TracedNode) -> None:
-        self.nodes[node] = None
-        if node.depth > self.node.depth:
-            self.node = node
+    @staticmethod
+    def focus(sources: list[TraceNode]) -> TraceNode:
+        return max(sources, key=_DEPTH)
 
     def describe(self, when: int) -> str:
         return self._about_each("Updated", when)
 
 
 class Dropped(Written):
+    __slots__ = ()
     phase = Phase.PRUNE
 
     def describe(self, when: int) -> str:
@@ -138,6 +155,7 @@ class Dropped(Written):
 
 
 class Noted(Written):
+    __slots__ = ()
     phase = Phase.NOTE
 
     def describe(self, when: int) -> str:

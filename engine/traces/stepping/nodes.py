@@ -1,12 +1,13 @@
 """A trace's node, whose figures can be read as they stood at any time."""
 
 import math
-from bisect import bisect_right
+from bisect import bisect_left
 from typing import Any
 
 from ...search.tree import Fate, Node
 from ...wording import printable
 from ..record import Header, Label, TraceNode
+from .schedule import Schedule
 
 _LONGEST_NAME = 40
 
@@ -14,14 +15,13 @@ _LONGEST_NAME = 40
 class TracedNode(Node):
     """The slots that it shares with `Node` hold only what means the same there. A reward is never its `value`."""
 
-    __slots__ = ("header", "histories", "root", "source", "unsorted")
+    __slots__ = ("header", "histories", "root", "schedule", "source")
     source: TraceNode
     header: Header
     root: Node
-    unsorted: list[tuple[int, dict[str, Any]]]
-    """The time and the fields of each line about it that is not yet in `histories`."""
-    histories: dict[str, tuple[list[int], list[Any]]] | None
-    """For each field, the times at which it was given, and what it was given as."""
+    schedule: Schedule
+    histories: dict[str, tuple[int, list[int]]] | None
+    """For each field that was asked for: how many of the node's updates were searched, and those that give it."""
 
     @property
     def name(self) -> str:
@@ -38,26 +38,27 @@ class TracedNode(Node):
 
     def given(self, field: str, when: int) -> tuple[int, Any]:
         """Give the time at which a field was last given, and what as. It is (-1, None) if it has not been."""
-        histories = self.histories
-        if histories is None or self.unsorted:
-            histories = self._sort()
-        times, values = histories.get(field, ((), ()))
-        index = bisect_right(times, when)
-        return (times[index - 1], values[index - 1]) if index else (-1, None)
+        schedule = self.schedule
+        numbers = self._updates_giving(field)
+        played = bisect_left(numbers, schedule.played_by(when))
+        if not played:
+            return -1, None
+        latest = numbers[played - 1]
+        return schedule.time_of(latest), getattr(schedule.updates[latest], field)
 
     def figure(self, field: str, when: int) -> Any:
         return self.given(field, when)[1]
 
-    def _sort(self) -> dict[str, tuple[list[int], list[Any]]]:
-        """Most nodes are never looked at, so their lines are sorted by field only on demand."""
-        histories = self.histories = self.histories or {}
-        lines, self.unsorted = self.unsorted, []
-        for when, fields in lines:
-            for field, value in fields.items():
-                times, values = histories.setdefault(field, ([], []))
-                values.append(value)
-                times.append(when)
-        return histories
+    def _updates_giving(self, field: str) -> list[int]:
+        """Most nodes are never looked at, so a field's history is gathered only on demand."""
+        if self.histories is None:
+            self.histories = {}
+        searched, numbers = self.histories.get(field, (0, []))
+        if unsearched := self.source.updates[searched:]:
+            updates = self.schedule.updates
+            numbers = numbers + [number for number in unsearched if getattr(updates[number], field) is not None]
+            self.histories[field] = searched + len(unsearched), numbers
+        return numbers
 
     def prior_at(self, when: int) -> float | None:
         prior: float | None = self.figure("prior", when)

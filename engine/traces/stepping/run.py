@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_left, bisect_right
+from itertools import pairwise
 from typing import Any
 
 from ...collector import rare_collections
@@ -17,14 +18,14 @@ from ...search.events import EndOfStep, Event
 from ...search.task import Reason
 from ...search.tree import Fate, Node
 from ...wording import count
-from ..record import Label, Trace, TraceNode, Update
+from ..record import FIGURES, Label, Trace, TraceNode, Update
 from ..replay import Replay
-from .events import Added, Counted, Dropped, Ended, Noted, Rated, Rooted, Written, called
+from .events import Added, Counted, Dropped, Ended, Noted, Rated, Rooted, called
 from .leaves import LeafIndex
 from .nodes import TracedNode
 from .puzzles import NO_STATE, Labelled, Tolerant, Unwritten
+from .schedule import Schedule
 
-_STATISTICS = frozenset(["n", "q"])
 _INFO = SearchInfo("Trace", "What another program's search did.", SEARCHES["mcts"].run, (), (), can_be_inner=False)
 
 
@@ -59,12 +60,10 @@ class TraceRun(Run):
         self.nodes: list[TracedNode] = []
         self.tree.nodes = self.nodes  # type: ignore[assignment]
         self.fields: set[str] = set()
-        """The fields that any line has given."""
+        """The figures that any line has given."""
         self.goal: TracedNode | None = None
         """The shallowest node that is really at the goal."""
-        self._updates_read = 0
-        self._first_updates: list[int] = []
-        """For each event, how many updates came before it."""
+        self._schedule = Schedule(trace.updates)
         self._has_marks = bool(trace.marked_steps)
         self._is_step_over = False
         self._trees: dict[Node, tuple[Rooted, LeafIndex]] = {}
@@ -87,14 +86,16 @@ class TraceRun(Run):
 
     def line_at(self, when: int) -> int:
         """Give the number of the last line that has been played at this time."""
-        firsts = self._first_updates
-        updates = firsts[when + 1] if when + 1 < len(firsts) else self._updates_read
-        return self.trace.updates[updates - 1][2]
+        return self.trace.updates[self._schedule.played_by(when) - 1].line
 
     def time_of(self, line: int) -> int:
         """Give the time of the event that holds a line."""
-        update = bisect_left(self.trace.updates, line, hi=self._updates_read, key=lambda update: update[2])
-        return bisect_right(self._first_updates, update) - 1
+        number = bisect_left(self.trace.updates, line, hi=self._updates_read - 1, key=lambda update: update.line)
+        return self._schedule.time_of(number)
+
+    @property
+    def _updates_read(self) -> int:
+        return self._schedule.bounds[-1]
 
     @property
     def is_behind(self) -> bool:
@@ -105,36 +106,21 @@ class TraceRun(Run):
         """Take in at most this many more updates. If they do not fit, raise RewrittenError and change nothing."""
         trace, timeline = self.trace, self.timeline
         first, end = self._updates_read, int(min(len(trace.updates), self._updates_read + most))
-        if self.nodes and not self._can_take_in(trace.updates[first:end]):
+        updates = trace.updates[first:end]
+        if self.nodes and not self._can_take_in(updates):
             raise RewrittenError
         if self.replay:
             self.replay.catch_up()
         step_ends = trace.marked_steps or trace.expansions
-        ends_here = set(step_ends[bisect_left(step_ends, first) : bisect_right(step_ends, end)])
+        ends_here = step_ends[bisect_left(step_ends, first) : bisect_right(step_ends, end)]
         self._reopen_last_step()
 
-        event: Written | Rooted | None = None
-        for number in range(first, end):
-            if number in ends_here or isinstance(event, Rooted):
-                self._close(event, ends_step=True)
-                event = None
-            source, fields, _ = trace.updates[number]
-            # Most lines of a Monte Carlo search go on with a backup, so they take a short way.
-            if type(event) is Counted and fields.keys() == _STATISTICS and source.index < len(self.nodes):
-                node = self.nodes[source.index]
-                node.unsorted.append((self.tree.now, fields))
-                event.include(node)
-                self.fields |= _STATISTICS
-                continue
-            kind = self._kind_of(source, fields, event)
-            if event is None or kind is not type(event) or (kind is Added and not self._is_sibling(source, event)):
-                self._close(event, ends_step=False)
-                event = None
-                self._first_updates.append(number)
-            event = self._apply(source, fields, kind, event)
-        self._close(event, ends_step=True)
-        self._is_step_over = end in ends_here or isinstance(event, Rooted)
-        self._updates_read = end
+        for step_first, step_end in pairwise([first, *ends_here, end]):
+            self._take_in_step(step_first, step_end)
+        self._is_step_over = end in ends_here or (end > first and isinstance(timeline.events[-1], Rooted))
+        for name in FIGURES:
+            if name not in self.fields and any(getattr(update, name) is not None for update in updates):
+                self.fields.add(name)
         self._end()
         timeline.end_step()
 
@@ -142,13 +128,14 @@ class TraceRun(Run):
         """Say whether the updates leave the steps, the truth and each node's place as they were built."""
         if self._has_marks != bool(self.trace.marked_steps):
             return False
-        for source, fields, _ in updates:
+        for update in updates:
+            source = update.node
             if source.index >= len(self.nodes):
                 if self.replay and _is_blank(source):
                     return False
                 continue
             for name in ("parent", "move", "state"):
-                if name in fields and self.nodes[source.index].figure(name, self.tree.now) is None:
+                if getattr(update, name) is not None and self.nodes[source.index].figure(name, self.tree.now) is None:
                     return False
         return True
 
@@ -161,54 +148,71 @@ class TraceRun(Run):
             if not self._is_step_over:
                 self.timeline.step_ends.pop()
 
-    def _kind_of(self, source: TraceNode, fields: dict[str, Any], event: Event | None) -> Any:
+    def _take_in_step(self, first: int, end: int) -> None:
+        """Make the updates' changes to the tree, and group them into events."""
+        nodes, kind = self.nodes, None
+        for number, update in enumerate(self.trace.updates[first:end], first):
+            source, open_kind = update.node, kind
+            kind = self._kind_of(update, open_kind)
+            if open_kind and (kind is not open_kind or kind is Rooted or (kind is Added and self._is_cousin(source))):
+                self._record_event(open_kind, number)
+            if source.index == len(nodes):
+                self._add_node(source)
+            if update.value is not None or update.score is not None or update.pruned is not None:
+                self._take_note(nodes[source.index], update, self.tree.now)
+        if kind:
+            self._record_event(kind, end)
+        if self.timeline.events:
+            self.timeline.end_step()
+
+    def _kind_of(self, update: Update, open_kind: Any) -> Any:
+        source = update.node
         if source.index == len(self.nodes):
             return Added if source.parent else Rooted
-        if "n" in fields or "q" in fields:
+        if update.n is not None or update.q is not None:
             return Counted
-        if fields.get("pruned"):
+        if update.pruned:
             return Dropped
-        if isinstance(event, Added) and self.nodes[source.index] in event.nodes:
+        if open_kind is Added and self.nodes[source.index].born == self.tree.now:
             return Added  # a new child's value often follows on a line of its own
-        return Rated if "value" in fields or "score" in fields else Noted
+        return Noted if update.value is None and update.score is None else Rated
 
-    def _is_sibling(self, source: TraceNode, event: Any) -> bool:
-        return bool(source.parent is next(iter(event.nodes)).source.parent)
+    def _is_cousin(self, source: TraceNode) -> bool:
+        """Say whether the node has another parent than the newest node has."""
+        return source.parent is not self.nodes[-1].source.parent
 
-    def _apply(self, source: TraceNode, fields: dict[str, Any], kind: Any, event: Any) -> Written | Rooted:
-        """Make one line's changes to the tree, and give the event that holds the line."""
+    def _record_event(self, kind: Any, end: int) -> None:
+        """Make one event of the updates that follow the last event, up to `end`."""
         now = self.tree.now
-        node = self.nodes[source.index] if source.index < len(self.nodes) else self._add_node(source)
-        node.unsorted.append((now, fields))
-        self.fields.update(fields)
-        self._take_note(node, fields, now)
-
+        self._schedule.bounds.append(end)
+        sources = [update.node for update in self._schedule.updates_at(now)]
         if kind is Rooted:
-            return self._trees[node][0]
-        written: Written = event or kind(node)
-        written.include(node)
-        return written
+            root = self.nodes[sources[0].index]
+            self._note_in_its_tree(self._trees[root][0], root)
+            self.timeline.end_step()
+        else:
+            node = self.nodes[kind.focus(sources).index]
+            self._note_in_its_tree(kind(node, now, self.nodes), node)
 
-    def _take_note(self, node: TracedNode, fields: dict[str, Any], now: int) -> None:
+    def _take_note(self, node: TracedNode, update: Update, now: int) -> None:
         """Keep the frontier's index, and the slots that the rest of the app reads, up to date."""
-        for name in ("score", "value"):
-            figure = fields.get(name)
+        for name, figure in (("score", update.score), ("value", update.value)):
             if figure is None or math.isnan(figure):
                 continue
             self._trees[node.root][1].ratings[name].append((figure, now, node.id, node))
             if name == "value" and node.valued_at > now and node.header.values == "distance":
                 node.value, node.valued_at = figure, now  # the plots show each node's first value
-        if "pruned" in fields:
-            node.fate = Fate.PRUNED if fields["pruned"] else None
+        if update.pruned is not None:
+            node.fate = Fate.PRUNED if update.pruned else None
             if node.fate:
                 node.closed_at = min(now, node.closed_at)
 
-    def _add_node(self, source: TraceNode) -> TracedNode:
+    def _add_node(self, source: TraceNode) -> None:
         parent = self.nodes[source.parent.index] if source.parent else None
         state, move = self._state_and_move(source)
         now, rank = self.tree.now, len(parent.children) if parent else 0
         node = TracedNode(source.index, now, self.problem, state, parent, move, rank)
-        node.source, node.header, node.unsorted, node.histories = source, self.trace.header, [], None
+        node.source, node.header, node.schedule, node.histories = source, self.trace.header, self._schedule, None
         node.root = parent.root if parent else node
         if parent is None:
             self._trees[node] = Rooted(node, self._moves_to(state)), LeafIndex(self.trace.header)
@@ -221,7 +225,6 @@ class TraceRun(Run):
         self._trees[node.root][1].nodes.append(node)
         if self.replay and self.replay.problem.is_goal(state) and self.replay.true[node.id] == state:
             self.goal = min(self.goal or node, node, key=self._length_to)
-        return node
 
     def _state_and_move(self, source: TraceNode) -> tuple[State, Move]:
         if self.replay is None:
@@ -253,12 +256,6 @@ class TraceRun(Run):
 
     def _length_to(self, node: TracedNode) -> int:
         return len(self._trees[node.root][0].executed) + node.depth
-
-    def _close(self, event: Written | Rooted | None, *, ends_step: bool) -> None:
-        if event is not None:
-            self._note_in_its_tree(event, event.node)
-        if ends_step and self.timeline.events:
-            self.timeline.end_step()
 
     def _note_in_its_tree(self, event: Event, node: TracedNode) -> None:
         """A trace may go back and forth between trees. The screen shows the one that the event is in."""

@@ -31,7 +31,9 @@ def read(*pieces):
 
 
 def outline(trace):
-    return [(node.name, sorted(fields)) for node, fields, _ in trace.updates], trace.step_ends()
+    names = ("parent", "move", "state", "prior", "value", "n", "q", "score", "pruned", "text")
+    given = [(each.node.name, [name for name in names if getattr(each, name) is not None]) for each in trace.updates]
+    return given, trace.step_ends()
 
 
 def test_a_later_line_updates_only_its_own_fields():
@@ -46,7 +48,7 @@ def test_a_later_line_updates_only_its_own_fields():
         0.5,
     )
     assert child.text == "块 [/x] \u2028"
-    assert [line for _, _, line in trace.updates] == [2, 3, 4, 6]
+    assert [update.line for update in trace.updates] == [2, 3, 4, 6]
     assert trace.step_ends() == [3, 4]
     assert Replay(trace, trace.header.problem).true[1] == (("a",), ("b",), ("c",))
 
