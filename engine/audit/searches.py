@@ -147,10 +147,12 @@ class SearchAudit:
         return min(goals, key=lambda node: node.depth, default=None)
 
 
+@rare_collections()
 def audit_trace(path: Path) -> Report:
     return report_on(load_trace(path), path)
 
 
+@rare_collections()
 def audit_posthoc(path: Path) -> Report:
     return report_on(load_posthoc(path), path, place="event")
 

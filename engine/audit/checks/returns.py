@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from ...traces.record import TraceNode
 from .fitting import Line, Point
 from .rounds import Change, Round
@@ -76,7 +78,7 @@ def backups_of(rounds: Iterable[Round], first_return: Line | None) -> Iterator[B
                 continue
             own_visits = change.gain - sum(child.gain for child in children)
             if own_visits == 1 and not change.n_before and first_return and node.value is not None:
-                change = change._replace(n_before=1, q_before=first_return.at(node.value))
+                change = replace(change, n_before=1, q_before=first_return.at(node.value), gain=change.n - 1)
             elif own_visits:
                 continue
             if _is_usable(change) and all(map(_is_usable, children)):

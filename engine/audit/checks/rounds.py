@@ -4,12 +4,14 @@ from collections.abc import Callable, Hashable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+import msgspec
+
 from ...traces.record import Trace, TraceNode
 from ...traces.replay import Replay
 
 
-class Change(NamedTuple):
-    """A node's figures before and after a round that wrote them."""
+class Change(msgspec.Struct, frozen=True, gc=False):
+    """A node's figures before and after a round that wrote them. There are as many as the trace has backups."""
 
     node: TraceNode
     n_before: float
@@ -17,10 +19,8 @@ class Change(NamedTuple):
     n: float
     q: float | None
     line: int
-
-    @property
-    def gain(self) -> float:
-        return self.n - self.n_before
+    gain: float
+    """`n - n_before`, which the checks read again and again."""
 
 
 type Round = dict[TraceNode, Change]
@@ -48,7 +48,7 @@ def rounds_of(trace: Trace) -> Rounds:
             latest[node] = n, q
             if earlier := changes.get(node):
                 n_before, q_before = earlier.n_before, earlier.q_before
-            changes[node] = Change(node, n_before, q_before, n, q, update.line)
+            changes[node] = Change(node, n_before, q_before, n, q, update.line, n - n_before)
         rounds.append(changes)
     whole = [changes for changes in rounds[:-1] if changes]
     every = [changes for changes in rounds if changes]

@@ -32,9 +32,10 @@ class Visits:
         self.virtual: float = 0
         """How many visits each node starts with, without any simulation."""
         self._shortfalls = self._find_shortfalls(0)
-        for virtual in self._possible_virtual_visits():
-            if self._shortfalls and len(fewer := self._find_shortfalls(virtual)) < len(self._shortfalls):
-                self.virtual, self._shortfalls = virtual, fewer
+        if self._shortfalls:
+            for virtual in self._possible_virtual_visits():
+                if self._shortfalls and len(fewer := self._find_shortfalls(virtual)) < len(self._shortfalls):
+                    self.virtual, self._shortfalls = virtual, fewer
 
     def findings(self) -> Iterator[Finding]:
         """Yield at most one finding, since one fault often shows in several ways."""
