@@ -17,3 +17,15 @@ def rare_collections() -> Iterator[None]:
     finally:
         if usual != RARELY:  # else an overlapping caller is the one to restore it
             gc.set_threshold(*usual)
+
+
+@contextmanager
+def long_lived() -> Iterator[None]:
+    """Put what the work makes straight into the oldest generation, which spares a walk for each younger one.
+
+    The collector does not count these objects towards its next full collection. Whoever drops them must ask for one.
+    """
+    with rare_collections():
+        yield
+        gc.freeze()
+        gc.unfreeze()  # they come back into the oldest generation

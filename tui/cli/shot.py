@@ -1,9 +1,12 @@
 """Press keys in the real app, without a terminal, and save the screen as text, SVG or PNG."""
 
 import asyncio
+import atexit
+import gc
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ...engine.collector import long_lived
 from ...engine.errors import InputError
 from ...engine.formats.files import write_atomically
 from . import open_app
@@ -37,7 +40,9 @@ def run(arguments: Namespace) -> int:
     except InputError as error:
         raise InputError(f"--size {error}") from None
     keys = parse_keys(arguments.keys)
-    content = asyncio.run(capture(open_app.make_app(arguments), keys, size, kind))
+    atexit.register(gc.freeze)  # the last collection would walk every tree
+    with long_lived():
+        content = asyncio.run(capture(open_app.make_app(arguments), keys, size, kind))
     if arguments.output:
         write_atomically(arguments.output, content)
     else:

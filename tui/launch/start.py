@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ...engine.collector import long_lived
 from ...engine.errors import InputError
 from ...engine.formats.problem_file import Source
 from ...engine.run.gallery import OPENING
@@ -55,6 +56,7 @@ def session_from(arguments: Namespace) -> tuple[Session, Playback | Listing | No
     return session, playback_of_file(source.problem, arguments.plan.name, plan)
 
 
+@long_lived()
 def make_app(arguments: Namespace) -> BlockstepApp:
     session, on_top = session_from(arguments)
     return BlockstepApp(session, on_top=on_top, theme=arguments.theme)

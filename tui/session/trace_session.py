@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...engine.audit.kinds import kind_of
 from ...engine.audit.report import Finding
-from ...engine.collector import rare_collections
+from ...engine.collector import long_lived
 from ...engine.debug.review import Review
 from ...engine.debug.trace_mistakes import TraceReview
 from ...engine.errors import InputError
@@ -33,7 +33,7 @@ def is_trace(path: Path) -> bool:
     return False
 
 
-@rare_collections()
+@long_lived()
 def open_trace(path: Path) -> TraceSession:
     return TraceSession(TraceFile(path, is_posthoc=_IS_POSTHOC[kind_of(path).name]))
 
