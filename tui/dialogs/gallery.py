@@ -44,10 +44,11 @@ class Gallery(DrawnDialog[Exhibit]):
         CANCEL,
     ]
 
-    def __init__(self) -> None:
+    def __init__(self, *, only_blocks: bool = False) -> None:
         super().__init__()
         self.exhibits = [Exhibit(each.name, each.summary, each.problem, each.settings) for each in GALLERY]
-        self.exhibits.append(_GAME_OF_24)
+        if not only_blocks:
+            self.exhibits.append(_GAME_OF_24)
         self.index = 0
 
     def draw(self, width: int, height: int) -> Drawing:

@@ -9,6 +9,7 @@ from driving import opened
 
 from blockstep.engine.api import Run, Settings, load_puzzle, load_search, read_game
 from blockstep.engine.puzzle import exploration
+from blockstep.engine.run.gallery import GALLERY
 from blockstep.engine.run.saved import save_run
 from blockstep.engine.run.searches import SEARCHES
 from blockstep.tui.cli.open_app import keep_work
@@ -214,3 +215,11 @@ async def test_a_fault_in_a_later_event_s_sentence_ends_the_run_and_not_the_app(
     async with opened(f"--puzzle 24 --search {file('late.py', LATE_FAULT)}:walk") as app:
         await app.press(".*4")
         assert app.shows("ZeroDivisionError: division by zero (late.py, line 5)")
+
+
+async def test_the_editors_gallery_has_only_blocks():
+    async with opened() as app:
+        await app.press("e g up")
+        assert not app.shows("The Game of 24")
+        await app.press("enter enter")
+        assert app.session.problem.name == GALLERY[-1].name

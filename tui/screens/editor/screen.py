@@ -166,7 +166,7 @@ class Editor(View[Problem | None]):
         self.app.push_screen(Prompt({"start": start, "goal": goal}, _NOTATION, read_problem), self._load)
 
     def action_gallery(self) -> None:
-        self.app.push_screen(Gallery(), lambda example: self._load(example and example.problem))
+        self.app.push_screen(Gallery(only_blocks=True), lambda example: self._load(example and example.problem))
 
     def action_open(self) -> None:
         open_file(self.shell, "Open a problem: PDDL or text", lambda path: load_problem(path).problem, self._load)
