@@ -28,10 +28,12 @@ _COARSEST_ROUNDING = 0.01
 """As a share of the returns' spread. With coarser figures, a faulty rule may fit a sound search."""
 _SAME = Line(slope=1, offset=0)
 _WIDEST_FAMILY = 1000
+_OVERWRITTEN = "q becomes return / n, so the earlier returns are lost. Add each return to the total."
 _WRONG_RULES: Sequence[tuple[Rule, str]] = (
     (returns.total, "q is a total of the returns, where it should be their mean. Divide it by the visits."),
     (returns.halved, "q becomes (q + return) / 2, which is no mean. Use q + (return − q) / n."),
     (returns.divided_again, "q becomes (q + return) / n, which divides the old mean again. Use q + (return − q) / n."),
+    (returns.overwritten, _OVERWRITTEN),
 )
 
 
@@ -70,7 +72,10 @@ class Backups:
         """Say which sound rule the backups follow, so that silence is not mistaken for a proof."""
         for fit, kind in ((self._mean, "a mean"), (self._latest, "a best return")):
             if fit and _explains(fit, _MOST) and fit.line.slope > _LEAST_SLOPE:
-                return f"The figures fit a q that is {kind}, with each parent's return {_formula(fit.line)}."
+                rule = f"a q that is {kind}, with each parent's return {_formula(fit.line)}"
+                if fit.off:
+                    return f"Of {len(fit.on) + len(fit.off):,} backups that were fitted, {len(fit.on):,} fit {rule}."
+                return f"The figures fit {rule}."
         if not self._fitted and any(self._backups()):
             return "No backup ever changed a parent's q. That is right only for a best return that was never beaten."
         return "No one discount and reward could be read from the backups, so only some faults in them would show."
@@ -126,6 +131,11 @@ class Backups:
         for fit in (self._mean, self._latest):
             if fit and (fit is self._mean or not is_mean):
                 yield from self._wrong_sign(fit)
+        # Where most returns are alike, a faulty rule agrees with a sound one in most backups.
+        sound_share = max((fit.share for fit in (self._mean, self._latest) if fit), default=0)
+        if _MOST <= sound_share < _NEARLY_ALL:
+            yield from self._with_wrong_rules()
+            yield from self._overwritten()
         if self._mean and is_mean:
             yield from self._growing(self._mean)
             if not is_latest:
@@ -218,6 +228,10 @@ class Backups:
         if (fit := fit_line(along_edges(means))) and fit.share >= _MOST:
             yield from _wrong_sign_along_edges(fit, means)
             return
+        yield from self._with_wrong_rules()
+        yield from self._from_nowhere()
+
+    def _with_wrong_rules(self) -> Iterator[Finding]:
         for rule, meaning in _WRONG_RULES:
             points = self._points(rule)
             fit = fit_line(points)
@@ -227,7 +241,13 @@ class Backups:
                 change = next((point.source.parent for point in fit.on if _tells_apart(point.source)), None)
                 if change:
                     yield _about_q(change, f"In {len(fit.on):,} backups, {meaning}")
-        yield from self._from_nowhere()
+
+    def _overwritten(self) -> Iterator[Finding]:
+        """Returns of only two or three sizes are too few to fit a line, but they can still be equal at every level."""
+        points = self._points(returns.overwritten)
+        telling = [point.source.parent for point in points if _tells_apart(point.source) and abs(point.y) > point.error]
+        if len(telling) >= 2 * _LEAST_CASES and all(map(_SAME.holds, points)):
+            yield _about_q(telling[0], f"In {len(points):,} backups, {_OVERWRITTEN}")
 
     def _from_nowhere(self) -> Iterator[Finding]:
         """A maximum has had each of its child's returns already, so it changes only when the child's q does."""

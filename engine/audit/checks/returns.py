@@ -62,6 +62,11 @@ def divided_again(change: Change) -> Weights | None:
     return (change.n, 1) if change.gain == 1 else None
 
 
+def overwritten(change: Change) -> Weights | None:
+    """q = return / n"""
+    return (change.n, 0) if change.gain == 1 else None
+
+
 def backups_of(rounds: Iterable[Round], first_return: Line | None) -> Iterator[Backup]:
     """Pair each parent's change with those of its children since it was last written, where their visits agree.
 

@@ -103,7 +103,7 @@ class _Card:
     def truth_tables(self) -> list[Table]:
         titles = dict(self.subject.titles)
         if self.role == "value" and not self.grid.is_blocksworld:
-            titles["dead_ends_wrong"] = "Dead ends missed, or seen where there is none"
+            titles["dead_ends_wrong"] = "States wrongly taken for a dead end or for none, of those with a move"
         return [
             Table(title, self.truth, "part", [name], self.grid.field, charted=name in self.subject.compared)
             for name, title in titles.items()

@@ -1,5 +1,6 @@
 import json
 import runpy
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -129,3 +130,21 @@ SHORT_SEARCHES = [list(OUTSIDE["puct"](1, simulations=15)), list(OUTSIDE["best_f
 def test_any_figures_get_a_report(lines, changes):
     item = audited(line | changes.get(number, {}) for number, line in enumerate(lines))
     assert all(finding.node is not None and finding.message for finding in item.findings)
+
+
+@pytest.mark.parametrize(("keeps_total", "expected"), [(True, []), (False, ["backup"])])
+def test_a_total_that_is_overwritten_is_named_though_most_returns_are_zero(keeps_total, expected):
+    """Each simulation adds a leaf below one of three children, in runs of four. A leaf is worth 0, 0.25 or 0.5."""
+    lines = [{"blockstep_trace": 1, "values": "reward"}, {"node": 0}, *(edge(name, 0, name) for name in "abc")]
+    visits, totals = Counter(), Counter()
+    for leaf in range(1, 91):
+        child, reward = "abc"[leaf // 4 % 3], (0, 0, 0.25, 0, 0.5, 0, 0)[leaf % 7]
+        lines.append(edge(leaf, child, str(leaf), value=reward))
+        for node in (leaf, child, 0):
+            visits[node] += 1
+            totals[node] = totals[node] + reward if keeps_total else reward
+            lines.append({"node": node, "n": visits[node], "q": totals[node] / visits[node]})
+        lines.append(STEP)
+    findings = audited(lines).findings
+    assert [each.check for each in findings] == expected
+    assert all("the earlier returns are lost" in each.message for each in findings)
