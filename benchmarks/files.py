@@ -2,7 +2,9 @@
 
 import gc
 import json
+import os
 import resource
+import signal
 import subprocess
 import tempfile
 import time
@@ -11,6 +13,8 @@ from contextlib import redirect_stderr, redirect_stdout
 from io import StringIO
 from pathlib import Path
 
+import pexpect
+import psutil
 from common import BLOCKSTEP, costs, domain_of, heading, parser, problem_files, row, share, solve
 lazy from unified_planning.engines import SequentialPlanValidator
 lazy from unified_planning.io import PDDLReader
@@ -74,16 +78,28 @@ def cpu_seconds(work: Callable[..., object], *arguments: object) -> str:
     return f"{seconds:.2f} s"
 
 
-def shot_seconds(path: Path) -> str:
+def command_seconds(command: str, path: Path) -> str:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run([BLOCKSTEP, "shot", path], capture_output=True, check=True)
+    subprocess.run([BLOCKSTEP, command, path], capture_output=True, check=True)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return f"{after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime:.2f} s"
 
 
+def first_frame_seconds(trace: Path) -> str:
+    """Give the CPU time that `blockstep TRACE` has used when the trace's last event appears in its terminal."""
+    terminal = os.environ | {"TERM": "xterm-256color"}
+    with pexpect.spawn(str(BLOCKSTEP), [str(trace)], env=terminal, dimensions=(40, 120), timeout=120) as app:
+        app.expect_exact("The trace ends here")
+        used = psutil.Process(app.pid).cpu_times()
+        app.kill(signal.SIGKILL)
+        app.wait()
+    return f"{used.user + used.system:.2f} s"
+
+
 def time_long_runs(scratch: Path) -> None:
     """Print CPU times, at about 10,000 and 100,000 nodes."""
-    heading("Run", "Nodes", "Save", "MB", "`load_run`", "`shot`", "Lines as a trace", "Open the trace")
+    of_trace = "Lines as a trace", "Open the trace", "Its first frame", "`audit` it"
+    heading("Run", "Nodes", "Save", "MB", "`load_run`", "`shot`", *of_trace)
     saved, trace = scratch / "run.json", scratch / "run.jsonl"
     for search, budget in (("best-first", 360), ("best-first", 3600), ("mcts", 9000), ("mcts", 90_000)):
         live = Run(seeded_problem(12, 41), Settings(search, "uniform", "noisy:9", options=Options(budget, c=30)))
@@ -91,8 +107,9 @@ def time_long_runs(scratch: Path) -> None:
         nodes, saving, lines = len(live.tree.nodes), cpu_seconds(save_run, saved, live), to_trace(live)
         trace.write_text(lines)
         del live
-        opening = f"{saved.stat().st_size / 1e6:.1f}", cpu_seconds(load_run, saved), shot_seconds(saved)
-        row(search, f"{nodes:,}", saving, *opening, f"{lines.count('\n'):,}", cpu_seconds(open_trace, trace))
+        opening = f"{saved.stat().st_size / 1e6:.1f}", cpu_seconds(load_run, saved), command_seconds("shot", saved)
+        tracing = cpu_seconds(open_trace, trace), first_frame_seconds(trace), command_seconds("audit", trace)
+        row(search, f"{nodes:,}", saving, *opening, f"{lines.count('\n'):,}", *tracing)
 
 
 def main() -> None:
