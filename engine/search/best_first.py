@@ -117,4 +117,7 @@ class Popped(Event):
             return f"{took}."
         if runner_up.score == score:
             return f"{took}, first among equals."
-        return f"{took}, the lowest by {runner_up.score - score:.2f}."
+        margin = runner_up.score - score
+        if margin < 0.005:
+            return f"{took}, the lowest by less than 0.01."
+        return f"{took}, the lowest by {margin:.2f}."

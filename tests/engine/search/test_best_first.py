@@ -100,3 +100,8 @@ def test_the_goal_is_checked_before_the_budget_and_ties_go_deep(search):
     shortest = distance(problem.start, problem.goal)
     result = run_of(problem, search, value="exact", budget=shortest).finish()
     assert (len(result.plan), result.expansions) == (shortest, shortest)
+
+
+def test_a_narrow_lead_is_not_written_as_zero():
+    run = searched("S:ab a:G", "astar", values={"a": 1, "b": 1.001})
+    assert any(sentence.endswith("the lowest by less than 0.01.") for step in story(run) for sentence in step)
