@@ -58,10 +58,6 @@ def pytest_configure():
     gc.set_threshold(100_000, 10, 10)  # at the usual rate, collecting takes a quarter of the tests' time
 
 
-def pytest_collection_finish():
-    gc.freeze()  # what has been imported stays, so no collection need walk it
-
-
 def pytest_addoption(parser):
     parser.addoption("--update-screens", action="store_true", help="rewrite the stored screens")
 
