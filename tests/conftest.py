@@ -58,6 +58,10 @@ def pytest_configure():
     gc.set_threshold(100_000, 10, 10)  # at the usual rate, collecting takes a quarter of the tests' time
 
 
+def pytest_sessionfinish():
+    gc.freeze()  # pytest's last collections would take so long that xdist interrupts its workers
+
+
 def pytest_addoption(parser):
     parser.addoption("--update-screens", action="store_true", help="rewrite the stored screens")
 

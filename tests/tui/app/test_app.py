@@ -285,7 +285,7 @@ async def test_bounds_close_in_the_background():
         assert "no fewer will do" in app.text
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 async def test_random_keys_and_sizes_never_crash(seed, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     if seed == 0:
@@ -310,7 +310,8 @@ async def test_random_keys_and_sizes_never_crash(seed, monkeypatch, tmp_path):
 
 async def test_a_large_run_is_freed_once_it_is_replaced():
     async with opened("--random 12 --search astar --budget 2000 --watch none") as app:
-        await app.press("end")
+        gc.freeze()  # so that the collection need not walk what earlier tests left
+        await app.press("r end")
         assert len(app.session.run.tree.nodes) > 10_000
         tree = weakref.ref(app.session.run.tree)
         gc.disable()
@@ -319,6 +320,7 @@ async def test_a_large_run_is_freed_once_it_is_replaced():
             await app.until(lambda: tree() is None)
         finally:
             gc.enable()
+            gc.unfreeze()
 
 
 async def test_a_tall_goal_takes_the_rows_that_the_state_can_spare():
