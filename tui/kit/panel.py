@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from textual import events
 from textual.content import Content
+from textual.filter import LineFilter
 from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
@@ -62,13 +63,23 @@ class Panel(Widget):
         if len(new.lines) > height:
             new.lines = shortened(new.lines, width, height)
         self.drawing = new
+        # Setting `border_title` or `border_subtitle` would repaint the whole panel, and they change at most steps.
         if new.title != old.title:
-            self.border_title = Content(printable(new.title))
+            self._border_title = Content(printable(new.title))
+            self._refresh_outer_row(0)
         if new.subtitle != old.subtitle:
-            self.border_subtitle = Content(printable(new.subtitle))
+            self._border_subtitle = Content(printable(new.subtitle))
+            self._refresh_outer_row(self.outer_size.height - 1)
         changed = [row for row in range(height) if old.lines[row : row + 1] != new.lines[row : row + 1]]
         if changed:
             self.refresh(*(Region(0, row, width, 1) for row in changed))
+
+    def _refresh_outer_row(self, row: int) -> None:
+        self.refresh(Region(0, row, self.outer_size.width, 1).translate(-self.content_offset))
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        """The palette has no ANSI colours to convert, so only a terminal without colour needs a filter."""
+        return super().get_line_filters() if self.app.no_color else ()
 
     def render_line(self, y: int) -> Strip:
         lines = self.drawing.lines
