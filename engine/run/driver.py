@@ -31,12 +31,12 @@ _QUICK_SIZE = 12
 type Pause = Event | EndOfStep | Wanted
 
 
-def seconds_to_play(size: int) -> float:
+def seconds_to_play(size: int, time_limit: float) -> float:
     """Say how long after its time limit a search that proves bounds may go on, to play the best plan that it has.
 
-    Both the plan's length and the cost of a move grow with the size.
+    Both the plan's length and the cost of a move grow with the size, but a short limit must still end the run soon.
     """
-    return max(2.0, (size / 1000) ** 2)
+    return max(2.0, min((size / 1000) ** 2, time_limit))
 
 
 def node_limit(size: int) -> int:
@@ -217,7 +217,7 @@ class Run:
         """Record the search's events and answer its requests, until it returns."""
         time_limit = self._time_limit
         if self.settings.info.proves_bounds:
-            time_limit += seconds_to_play(self.problem.size)
+            time_limit += seconds_to_play(self.problem.size, time_limit)
         is_timed = time_limit < math.inf
 
         def check_time() -> None:

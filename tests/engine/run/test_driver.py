@@ -32,10 +32,12 @@ def test_a_branch_repeats_the_original_until_its_edit():
     assert edited.state not in [node.state for node in branch.tree.expanded]
 
 
-@pytest.mark.parametrize(("blocks", "reason"), [(6, Reason.TIME), (2000, Reason.GOAL)])
-def test_a_larger_problem_gets_longer_to_play_the_exact_plan(monkeypatch, blocks, reason):
+@pytest.mark.parametrize(
+    ("blocks", "limit", "reason"), [(6, 10, Reason.TIME), (2000, 10, Reason.GOAL), (2000, 1, Reason.TIME)]
+)
+def test_a_larger_problem_gets_longer_to_play_the_exact_plan(monkeypatch, blocks, limit, reason):
     """The clock stands still, three seconds past the limit."""
     tower = tuple(f"b{number}" for number in range(blocks))
-    monkeypatch.setattr(Run, "_elapsed", lambda run: 4.0)
+    monkeypatch.setattr(Run, "_elapsed", lambda run: limit + 3)
     problem = read_problem(",".join(tower), f"{tower[-1]};{','.join(tower[:-1])}")
-    assert Run(problem, Settings("exact"), time_limit=1).finish().reason is reason
+    assert Run(problem, Settings("exact"), time_limit=limit).finish().reason is reason
